@@ -1,0 +1,22 @@
+import type { Downsample } from './world.js';
+
+export type ColourBy = 'state' | 'birth' | 'age' | 'trail';
+
+/** The user's wishes about colours and overlays. What is absent comes from the theme or rule. */
+export interface Look {
+  readonly theme?: string;
+  readonly cmap?: string;
+  /** CSS colours by state. */
+  readonly colors?: readonly string[];
+  readonly colorBy: ColourBy;
+  /** How many shown frames `age` and `trail` count up to. */
+  readonly history: number;
+  readonly downsample: Downsample;
+  readonly grid?: boolean;
+  readonly title?: string;
+  readonly caption?: string;
+  readonly axes: boolean;
+  readonly plot: boolean;
+  /** The path of a font to use in place of the bundled one. */
+  readonly font?: string;
+}

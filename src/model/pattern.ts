@@ -1,0 +1,28 @@
+import type { Cells } from './cells.js';
+import type { Grid } from './grid.js';
+import type { Rect } from './rect.js';
+import type { Rule } from './rule.js';
+
+/** What a file, a built-in name or an apgcode says, before any rule or grid is applied. */
+export interface Pattern {
+  /** The title it gives itself, else its file's or built-in name. */
+  readonly name: string;
+  readonly format: string;
+  readonly cells: Cells;
+  /** The rule as the file spells it. */
+  readonly rule?: string;
+  readonly generation: number;
+}
+
+/** A pattern placed under a rule: all that it takes to start a world. */
+export interface Setup {
+  readonly name: string;
+  /** Every state exists in the rule, and every cell lies on the grid. */
+  readonly cells: Cells;
+  readonly rule: Rule;
+  /** Null for the infinite plane. This, not `rule.grid`, is what the world obeys. */
+  readonly grid: Grid | null;
+  readonly generation: number;
+  /** Under `--edge infinite`, the grid that is now only the first thing the camera shows. */
+  readonly startingView?: Rect;
+}

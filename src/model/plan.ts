@@ -1,0 +1,91 @@
+import type { Point, Rect, Size } from './rect.js';
+
+/** When and where one frame looks. */
+export interface Shot {
+  readonly generation: number;
+  /** The cells to show, in aligned blocks of 2^level a side. */
+  readonly region: Rect;
+  /** 0 from one pixel per cell up; below that, the least level whose blocks fill a pixel. */
+  readonly level: number;
+  /** Pixels per cell. Fractional in a zoom, and below one pixel per cell. */
+  readonly scale: number;
+  /**
+   * Where the region's top-left corner falls, in pixels from the viewport's. What lies outside
+   * the viewport is cut off, and what the region leaves uncovered is padding.
+   */
+  readonly offset: Point;
+}
+
+/** The viewport pixel at which a shot's block number `index` starts, along one axis. */
+export function blockEdge(shot: Shot, axis: 'x' | 'y', index: number): number {
+  return Math.round(shot.offset[axis] + index * shot.scale * 2 ** shot.level);
+}
+
+/** Pixels kept free of cells on each side, for text, axes and plots. */
+export interface Insets {
+  readonly top: number;
+  readonly right: number;
+  readonly bottom: number;
+  readonly left: number;
+}
+
+/** Everything about a render's time and geometry, as plain data. The size is the picture's. */
+export interface Plan extends Size {
+  /** The pixels that show cells: the picture without its insets. */
+  readonly viewport: Rect;
+  /** One per frame. Generations never go back. */
+  readonly shots: readonly Shot[];
+  /** Shots before the first frame, which are not shown but fill a loop's ages and trails. */
+  readonly leadIn: readonly Shot[];
+  /** Whether the frame after the last would equal the first. */
+  readonly seamless: boolean;
+  readonly framesPerSecond: number;
+  /** One per frame, where a plot was asked for. */
+  readonly populations?: readonly number[];
+}
+
+/** The kind of output, which decides the defaults of a plan. */
+export type Medium = 'video' | 'animation' | 'frames' | 'still' | 'text' | 'state' | 'terminal';
+
+/** A value that changes geometrically from the first frame to the last, or not at all. */
+export interface Ramp {
+  readonly from: number;
+  readonly to: number;
+}
+
+export type Easing = 'linear' | 'ease-in' | 'ease-out' | 'ease-in-out';
+
+/** The camera shows `view` at `frame`, coming from the keyframe before it. */
+export interface Keyframe {
+  readonly frame: number;
+  readonly view: Rect;
+  readonly easing: Easing;
+  /** Frames for which the camera then rests, while the pattern runs on. */
+  readonly pause: number;
+}
+
+/** The user's wishes, each valid alone. What is absent is the planner's to choose. */
+export interface PlanRequest {
+  readonly medium: Medium;
+  readonly frames?: number;
+  /** Generations after the one loaded. */
+  readonly start?: number;
+  readonly step: Ramp;
+  readonly framesPerSecond?: number;
+  /** True insists on one seamless period, and false plays once. */
+  readonly loop?: boolean;
+  readonly view: 'auto' | 'fixed' | 'fit' | 'follow' | Rect;
+  /** Takes the place of `view`. In order of frame. */
+  readonly keyframes?: readonly Keyframe[];
+  readonly margin?: number;
+  readonly cellSize?: Ramp;
+  /** The picture's exact size. For the terminal medium, the most that the window can show. */
+  readonly size?: Size;
+  /** How many earlier frames a frame's colours depend on. */
+  readonly historyFrames: number;
+  /** Whether a frame's colours depend on the generation just before it. */
+  readonly needsPreviousGeneration: boolean;
+  readonly needsPopulations: boolean;
+  /** The room that overlays take in a picture, or around a viewport, of about this size. */
+  readonly insetsFor: (size: Size) => Insets;
+}

@@ -1,0 +1,57 @@
+/** x runs east and y runs south. */
+export interface Point {
+  readonly x: number;
+  readonly y: number;
+}
+
+export interface Size {
+  readonly width: number;
+  readonly height: number;
+}
+
+/** Holds x to x + width - 1, and y to y + height - 1. */
+export interface Rect extends Point, Size {}
+
+export function rectBetween(left: number, top: number, right: number, bottom: number): Rect {
+  return { x: left, y: top, width: right - left, height: bottom - top };
+}
+
+/** The smallest rectangle around both. Null is the empty rectangle. */
+export function union(a: Rect | null, b: Rect): Rect;
+export function union(a: Rect | null, b: Rect | null): Rect | null;
+export function union(a: Rect | null, b: Rect | null): Rect | null {
+  if (!a || !b) return a ?? b;
+  return rectBetween(
+    Math.min(a.x, b.x),
+    Math.min(a.y, b.y),
+    Math.max(a.x + a.width, b.x + b.width),
+    Math.max(a.y + a.height, b.y + b.height),
+  );
+}
+
+export function intersection(a: Rect, b: Rect): Rect | null {
+  const overlap = rectBetween(
+    Math.max(a.x, b.x),
+    Math.max(a.y, b.y),
+    Math.min(a.x + a.width, b.x + b.width),
+    Math.min(a.y + a.height, b.y + b.height),
+  );
+  return overlap.width > 0 && overlap.height > 0 ? overlap : null;
+}
+
+export function contains(outer: Rect, inner: Rect): boolean {
+  return (
+    inner.x >= outer.x &&
+    inner.y >= outer.y &&
+    inner.x + inner.width <= outer.x + outer.width &&
+    inner.y + inner.height <= outer.y + outer.height
+  );
+}
+
+export function grown({ x, y, width, height }: Rect, margin: number): Rect {
+  return { x: x - margin, y: y - margin, width: width + 2 * margin, height: height + 2 * margin };
+}
+
+export function moved({ x, y, width, height }: Rect, by: Point): Rect {
+  return { x: x + by.x, y: y + by.y, width, height };
+}

@@ -1,0 +1,64 @@
+import type { Rgba } from './colour.js';
+import type { Grid } from './grid.js';
+import type { Rect, Size } from './rect.js';
+
+export type Rule = MapRule | RangeRule | TableRule | CustomRule;
+
+interface RuleBasics {
+  /** The spelling that Golly reads, without a grid suffix. */
+  readonly name: string;
+  /** From 2 to 256. */
+  readonly states: number;
+  /** The grid that the rule's text named, in Golly's coordinates. */
+  readonly grid?: Grid;
+  /** The rule's own colours by state, which may have gaps. */
+  readonly colours?: readonly (Rgba | undefined)[];
+}
+
+/**
+ * A function of which of the 3x3 cells are in state 1. With more than two states this is a
+ * Generations rule: a cell that fails to survive counts up through the other states back to 0.
+ */
+export interface MapRule extends RuleBasics {
+  readonly family: 'map';
+  /**
+   * 512 entries of 0 or 1. From bit 8 down to bit 0, an index holds NW, N, NE, W, centre, E, SW,
+   * S, SE. B0 rules are stored as they are written; the engine applies Golly's inversions.
+   */
+  readonly lives: Uint8Array;
+}
+
+/** Larger than Life: counts state-1 cells over a wide area. Extra states decay as in Generations. */
+export interface RangeRule extends RuleBasics {
+  readonly family: 'range';
+  readonly radius: number;
+  /** Disjoint rectangles around the cell at (0, 0). The cell counts itself if they cover it. */
+  readonly neighbourhood: readonly Rect[];
+  /** 0 or 1 for each count, from 0 to the neighbourhood's area. */
+  readonly births: Uint8Array;
+  readonly survivals: Uint8Array;
+}
+
+/** Any function of the states of the 3x3 cells. The engine remembers its answers. */
+export interface TableRule extends RuleBasics {
+  readonly family: 'table';
+  /** The cells that `next` reads, with bits as in `MapRule.lives`. The others reach it as 0. */
+  readonly reads: number;
+  /** Takes nine states, row by row from the north-west. */
+  readonly next: (cells: Uint8Array) => number;
+}
+
+/** One generation of a bounded grid, as a user's own function sees it. (0, 0) is top-left. */
+export interface GridView extends Size {
+  readonly generation: number;
+  /** Past an edge, this is the cell that the grid's topology puts there. */
+  get(x: number, y: number): number;
+  /** How many of the eight cells around (x, y) have a non-zero state. */
+  neighbours(x: number, y: number): number;
+}
+
+/** A user's own function. It may look anywhere, so it runs only on a bounded grid. */
+export interface CustomRule extends RuleBasics {
+  readonly family: 'custom';
+  readonly next: (x: number, y: number, grid: GridView) => number;
+}

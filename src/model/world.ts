@@ -1,0 +1,27 @@
+import type { Cells } from './cells.js';
+import type { Rect } from './rect.js';
+
+/** What stands for a block of cells: its live count, highest state, or top-left cell. */
+export type Downsample = 'density' | 'max' | 'nearest';
+
+/** One value for each aligned block of 2^level cells a side, row by row. Equal in every world. */
+export interface Sample {
+  readonly columns: number;
+  readonly rows: number;
+  /** Live counts (a Float64Array) under `density` above level 0. Otherwise states. */
+  readonly values: Uint8Array | Float64Array;
+}
+
+export interface World extends Cells {
+  /** Counts from the pattern's own first generation, which a file's `Gen=` sets. */
+  readonly generation: number;
+  /**
+   * Works towards a later generation for some tens of milliseconds at most, and never passes it.
+   * A call may end with `generation` unchanged, but repeated calls arrive or throw.
+   */
+  stepToward(generation: number): void;
+  /** The region's edges are multiples of 2^level. The caller owns the result. */
+  sample(region: Rect, level: number, mode: Downsample): Sample;
+  /** A world in the same state, which then runs on its own. */
+  fork(): World;
+}
