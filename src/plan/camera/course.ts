@@ -1,0 +1,70 @@
+import type { Keyframe } from '../../model/plan.js';
+import type { Point, Rect, Size } from '../../model/rect.js';
+
+/** A point between cells. It is kept as two parts, so that it stays exact far from the origin. */
+export interface Spot {
+  /** Whole cells. */
+  readonly anchor: Point;
+  /** From the anchor's top-left corner, in cells. */
+  readonly offset: Point;
+}
+
+/** Where the camera points in one frame, and how many pixels it gives a cell. */
+export interface Pose {
+  readonly centre: Spot;
+  readonly scale: number;
+}
+
+/** What the camera has to show, in cells, before anything is known of pixels. */
+export type Course = FixedCourse | MovingCourse | FitCourse | KeyframeCourse;
+
+export interface FixedCourse {
+  readonly kind: 'fixed';
+  readonly view: Rect;
+  /** A window is the user's own, and nothing outside it is shown. */
+  readonly isWindow?: boolean;
+  /** What a zoom looks at from close by, where that is not the view's centre. */
+  readonly focus?: Rect | null;
+}
+
+/** A view of one size that travels: at a spaceship's exact speed, or after any other pattern. */
+export interface MovingCourse {
+  readonly kind: 'ship' | 'follow';
+  readonly view: Size;
+  centreAt(frame: number, generation: number): Spot;
+}
+
+export interface FitCourse {
+  readonly kind: 'fit';
+  /** Large enough for any frame. */
+  readonly view: Size;
+  readonly frames: readonly (Size & { readonly centre: Spot })[];
+}
+
+export interface KeyframeCourse {
+  readonly kind: 'keyframes';
+  /** Large enough for any keyframe. */
+  readonly view: Size;
+  readonly keyframes: readonly Keyframe[];
+}
+
+export function centreOf({ x, y, width, height }: Rect): Spot {
+  return { anchor: { x, y }, offset: { x: width / 2, y: height / 2 } };
+}
+
+/** The least whole size that holds any of the sizes. */
+export function largest(sizes: readonly Size[]): Size {
+  const along = (side: keyof Size): number =>
+    Math.ceil(sizes.reduce((most, size) => Math.max(most, size[side]), 1));
+  return { width: along('width'), height: along('height') };
+}
+
+/** The scale at which a view just fits a viewport. */
+export function fillingScale(view: Size, viewport: Size): number {
+  return Math.min(viewport.width / view.width, viewport.height / view.height);
+}
+
+/** The largest scale, up to this one, at which all cells or blocks are equally wide. */
+export function crispScale(scale: number): number {
+  return scale >= 1 ? Math.floor(scale) : 2 ** Math.floor(Math.log2(scale));
+}

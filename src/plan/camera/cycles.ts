@@ -1,0 +1,94 @@
+import {
+  contains,
+  grown,
+  intersection,
+  moved,
+  type Point,
+  type Rect,
+  rectBetween,
+  union,
+} from '../../model/rect.js';
+import { advanceTo } from '../../model/task.js';
+import type { LocalCycle, WholeCycle } from '../motion/cycle.js';
+import type { Run } from '../run.js';
+import { timeline } from '../timeline.js';
+import type { MovingCourse } from './course.js';
+
+const MIN_STREAM_CELLS = 16;
+/** No stream is waited for that takes more generations than this to cross a cell. */
+const SLOWEST_STREAM = 32;
+
+/**
+ * The box that holds every phase, as seen from a camera that keeps pace with the pattern. It is
+ * placed for the cycle's first generation.
+ */
+export async function orbitView(run: Run, cycle: WholeCycle): Promise<Rect | null> {
+  const phases = await run.sightingsAt(timeline(cycle.since, cycle.period, { from: 1, to: 1 }));
+  const anchor = phases[0].bounds;
+  if (!anchor) return null;
+  const orbit = phases.reduce<Rect | null>((all, { bounds }, phase) => {
+    if (!bounds) return all;
+    const near = moved(bounds, { x: -anchor.x, y: -anchor.y });
+    return union(all, moved(near, travel(cycle, -phase)));
+  }, null);
+  return orbit && moved(wholeCells(orbit), anchor);
+}
+
+/** Moves at the ship's mean speed, so the ship does not jerk each time that it gains a cell. */
+export async function shipCourse(
+  run: Run,
+  cycle: WholeCycle,
+  margin: number,
+): Promise<MovingCourse | null> {
+  const orbit = await orbitView(run, cycle);
+  if (!orbit) return null;
+  const { historyFrames, step } = run.request;
+  const withWake = union(orbit, wake(orbit, travel(cycle, historyFrames * step.from)));
+  const view = grown(union(run.setup.startingView ?? null, withWake), margin);
+  return {
+    kind: 'ship',
+    view,
+    centreAt(_frame, generation) {
+      const phase = (generation - cycle.since) % cycle.period;
+      const laps = (generation - cycle.since - phase) / cycle.period;
+      const drift = travel(cycle, phase);
+      return {
+        anchor: moved(view, { x: laps * cycle.displacement.x, y: laps * cycle.displacement.y }),
+        offset: { x: view.width / 2 + drift.x, y: view.height / 2 + drift.y },
+      };
+    },
+  };
+}
+
+/** The gun in all its phases, and on the sides where streams leave, enough of them to read. */
+export async function gunView(run: Run, { body, period, since }: LocalCycle): Promise<Rect> {
+  const size = Math.max(body.width, body.height);
+  const room = Math.ceil(Math.max(MIN_STREAM_CELLS, Math.min(size / 2, 24 + size / 8)));
+  const limit = grown(body, room);
+  const scout = (await run.worldAt(since)).fork();
+  let view = body;
+  for (let elapsed = 1; elapsed <= period + room * SLOWEST_STREAM; elapsed++) {
+    await advanceTo(scout, since + elapsed, { signal: run.task.signal });
+    view = union(scout.bounds(), view);
+    if (elapsed >= period && !contains(limit, view)) break;
+  }
+  return intersection(view, limit) ?? body;
+}
+
+function travel({ displacement, period }: WholeCycle, generations: number): Point {
+  return { x: (displacement.x * generations) / period, y: (displacement.y * generations) / period };
+}
+
+/** Where the ship was when its trail began, but no more than two lengths back. */
+function wake(orbit: Rect, travelled: Point): Rect {
+  const reach = 2 * Math.max(orbit.width, orbit.height);
+  const back = (cells: number): number => Math.round(Math.max(-reach, Math.min(reach, -cells)));
+  return moved(orbit, { x: back(travelled.x), y: back(travelled.y) });
+}
+
+function wholeCells({ x, y, width, height }: Rect): Rect {
+  // Sums of thirds and sevenths miss a whole number by a hair, which must not cost a cell.
+  const hair = 1e-6;
+  const [left, top] = [Math.floor(x + hair), Math.floor(y + hair)];
+  return rectBetween(left, top, Math.ceil(x + width - hair), Math.ceil(y + height - hair));
+}

@@ -1,0 +1,56 @@
+import { InputError } from '../../model/errors.js';
+import type { Easing, Keyframe } from '../../model/plan.js';
+import type { Rect } from '../../model/rect.js';
+import { rampAt } from '../timeline.js';
+import { type KeyframeCourse, largest, type Pose } from './course.js';
+
+const EASINGS: Record<Easing, (time: number) => number> = {
+  linear: (time) => time,
+  'ease-in': (time) => time * time,
+  'ease-out': (time) => time * (2 - time),
+  'ease-in-out': (time) => time * time * (3 - 2 * time),
+};
+
+export function keyframeCourse(keyframes: readonly Keyframe[]): KeyframeCourse {
+  keyframes.slice(1).forEach(({ frame }, index) => {
+    const earlier = keyframes[index];
+    if (frame > earlier.frame + earlier.pause) return;
+    throw new InputError(
+      `the keyframe at frame ${frame} comes before the camera has left the one at frame ${earlier.frame}`,
+      { hint: `Move it past frame ${earlier.frame + earlier.pause}, or shorten the pause.` },
+    );
+  });
+  return { kind: 'keyframes', view: largest(keyframes.map(({ view }) => view)), keyframes };
+}
+
+/** Before the first keyframe and after the last, the camera rests on it. */
+export function keyframePose(
+  keyframes: readonly Keyframe[],
+  frame: number,
+  poseFor: (view: Rect) => Pose,
+): Pose {
+  const index = keyframes.findLastIndex((keyframe) => keyframe.frame <= frame);
+  const [from, to] = [keyframes[Math.max(0, index)], keyframes.at(index + 1)];
+  const departure = from.frame + from.pause;
+  if (!to || frame <= departure) return poseFor(from.view);
+  const time = (frame - departure) / (to.frame - departure);
+  return poseBetween(poseFor(from.view), poseFor(to.view), time, to.easing);
+}
+
+/**
+ * The scale changes geometrically, and the centre moves in step with the view's width. One point
+ * of the picture then stands still, and the closer view never swings out of the wider one.
+ */
+export function poseBetween(from: Pose, to: Pose, time: number, easing: Easing): Pose {
+  const progress = EASINGS[easing](time);
+  const scale = rampAt({ from: from.scale, to: to.scale }, progress);
+  const [near, far] = from.scale >= to.scale ? [from, to] : [to, from];
+  const share =
+    from.scale === to.scale ? progress : (near.scale / scale - 1) / (near.scale / far.scale - 1);
+  const along = (axis: 'x' | 'y'): number => {
+    const farOffset = far.centre.anchor[axis] - near.centre.anchor[axis] + far.centre.offset[axis];
+    return near.centre.offset[axis] + share * (farOffset - near.centre.offset[axis]);
+  };
+  const offset = { x: along('x'), y: along('y') };
+  return { scale, centre: { anchor: near.centre.anchor, offset } };
+}

@@ -1,0 +1,124 @@
+import { InputError } from '../../model/errors.js';
+import type { Insets, PlanRequest } from '../../model/plan.js';
+import type { Rect, Size } from '../../model/rect.js';
+import { checkPicture, checkTable } from '../limits.js';
+import { isSteady } from '../timeline.js';
+import { aligned } from './blocks.js';
+import { type Course, crispScale, fillingScale } from './course.js';
+
+export const MAX_DEFAULT_SCALE = 32;
+/** The side of a video encoder's block. Cells that keep to its grid cost far fewer bytes. */
+export const VIDEO_BLOCK = 16;
+const FULL_HD: Size = { width: 1920, height: 1080 };
+const USUAL_SIDE = 480;
+const SHEET_TILE_SIDE = 160;
+const MAX_TERMINAL_SCALE = 4;
+/** The most that a picture is wider than tall, or taller than wide, when its camera zooms. */
+const MAX_ZOOM_ASPECT = 2;
+
+export interface Layout extends Size {
+  readonly viewport: Rect;
+  /** Absent where the camera zooms. */
+  readonly scale?: number;
+}
+
+/** Settles the picture's size, and the cells' too where that stays the same. */
+export function layOut(course: Course, request: PlanRequest): Layout {
+  if (request.medium === 'text') {
+    const { width, height } = course.view;
+    checkTable(course.view);
+    return { width, height, viewport: { x: 0, y: 0, width, height }, scale: 1 };
+  }
+  const layout = zooms(course, request)
+    ? zoomLayout(course, request)
+    : steadyLayout(course, request);
+  checkPicture(layout);
+  return layout;
+}
+
+function zooms(course: Course, { cellSize }: PlanRequest): boolean {
+  if (cellSize) return !isSteady(cellSize);
+  if (course.kind !== 'keyframes') return course.kind === 'fit';
+  const { width, height } = course.view;
+  return course.keyframes.some(({ view }) => view.width !== width || view.height !== height);
+}
+
+function steadyLayout(course: Course, request: PlanRequest): Layout {
+  const { size, medium } = request;
+  const scale = request.cellSize?.from ?? defaultScale(course, request);
+  if (size && medium !== 'terminal') return { ...within(size, request), scale };
+
+  const whole = pixelsFor(course, scale);
+  const most = size ? within(size, request).viewport : whole;
+  const width = Math.min(whole.width, most.width);
+  return { ...around({ width, height: Math.min(whole.height, most.height) }, request), scale };
+}
+
+function zoomLayout(course: Course, request: PlanRequest): Layout {
+  const { size, medium, cellSize } = request;
+  if (size) return within(size, request);
+  if (cellSize && course.kind === 'fixed' && course.isWindow) {
+    const opening = pixelsFor(course, Math.max(cellSize.from, cellSize.to));
+    if (fillingScale(opening, FULL_HD) >= 1) return around(opening, request);
+  }
+  if (medium === 'video') return within(FULL_HD, request);
+
+  const shape = course.kind === 'keyframes' ? course.keyframes[0].view : course.view;
+  const side = (along: number, across: number): number =>
+    Math.round(usualSide(request) * Math.max(1 / MAX_ZOOM_ASPECT, Math.min(1, along / across)));
+  const width = side(shape.width, shape.height);
+  return around({ width, height: side(shape.height, shape.width) }, request);
+}
+
+function defaultScale(course: Course, request: PlanRequest): number {
+  const { size, medium } = request;
+  if (!size && medium !== 'video') {
+    const ideal = usualSide(request) / Math.max(course.view.width, course.view.height);
+    if (ideal < 0.5) return 2 ** Math.round(Math.log2(ideal));
+    return Math.min(MAX_DEFAULT_SCALE, Math.round(ideal));
+  }
+
+  const { viewport } = within(size ?? FULL_HD, request);
+  const filling = fillingScale(course.view, viewport);
+  let scale = crispScale(filling);
+  if (medium === 'terminal') scale = Math.min(scale, MAX_TERMINAL_SCALE);
+  if (medium === 'video' && !(size && scale === filling)) scale = onVideoBlocks(scale);
+  if (!size) scale = Math.min(scale, MAX_DEFAULT_SCALE);
+  // Blocks are aligned to the world, so a view may touch one more than its width suggests.
+  return fillingScale(pixelsFor(course, scale), viewport) < 1 ? scale / 2 : scale;
+}
+
+function onVideoBlocks(scale: number): number {
+  if (scale >= VIDEO_BLOCK) return scale - (scale % VIDEO_BLOCK);
+  return 2 ** Math.floor(Math.log2(scale));
+}
+
+function usualSide({ medium, frames = 1 }: PlanRequest): number {
+  return medium === 'still' && frames > 1 ? SHEET_TILE_SIDE : USUAL_SIDE;
+}
+
+/** A window keeps its exact size. Any other view takes all the blocks that it may touch. */
+function pixelsFor(course: Course, scale: number): Size {
+  const isFramed = course.kind === 'fixed' && !course.isWindow;
+  const cells = isFramed ? aligned(course.view, scale) : course.view;
+  const spare = scale < 1 && (course.kind === 'ship' || course.kind === 'follow') ? 2 : 0;
+  // A tenth of 30 comes out a hair over 3.
+  const pixels = (length: number): number => Math.max(1, Math.ceil(length * scale - 1e-9)) + spare;
+  return { width: pixels(cells.width), height: pixels(cells.height) };
+}
+
+function around({ width, height }: Size, { insetsFor }: PlanRequest): Layout {
+  checkPicture({ width, height });
+  const { top, right, bottom, left }: Insets = insetsFor({ width, height });
+  const viewport = { x: left, y: top, width, height };
+  return { width: left + width + right, height: top + height + bottom, viewport };
+}
+
+function within({ width, height }: Size, { insetsFor }: PlanRequest): Layout {
+  const { top, right, bottom, left } = insetsFor({ width, height });
+  const viewport = { x: left, y: top, width: width - left - right, height: height - top - bottom };
+  if (viewport.width > 0 && viewport.height > 0) return { width, height, viewport };
+  throw new InputError(`text and axes leave no room for cells in ${width}x${height} pixels`, {
+    hint: 'Give a larger --size, or fewer of --title, --caption, --axes and --plot.',
+  });
+}

@@ -1,0 +1,60 @@
+import { contains, type Rect } from '../../model/rect.js';
+import { type Course, type FitCourse, largest } from './course.js';
+
+/** The camera starts to move this many frames before it must, and takes as long again to stop. */
+const EASE_FRAMES = 12;
+/** It does not close in on a pattern that will be back within twice this many frames. */
+const PATIENCE_FRAMES = 60;
+
+/** Views that hold each frame's box, and whose edges move smoothly. */
+export function fitCourse(boxes: readonly Rect[]): Course {
+  const [first] = boxes;
+  const isUnchanging = boxes.every((box) => contains(box, first) && contains(first, box));
+  if (isUnchanging) return { kind: 'fixed', view: first };
+  const frames = easedViews(boxes);
+  return { kind: 'fit', view: largest(frames), frames };
+}
+
+/** Travels as `fit` does, at one size that is enough for every frame. */
+export function followCourse(boxes: readonly Rect[]): Course {
+  const frames = easedViews(boxes);
+  return { kind: 'follow', view: largest(frames), centreAt: (frame) => frames[frame].centre };
+}
+
+function easedViews(boxes: readonly Rect[]): FitCourse['frames'] {
+  const [anchor] = boxes;
+  const west = envelope(boxes.map((box) => anchor.x - box.x));
+  const north = envelope(boxes.map((box) => anchor.y - box.y));
+  const east = envelope(boxes.map((box) => box.x - anchor.x + box.width));
+  const south = envelope(boxes.map((box) => box.y - anchor.y + box.height));
+  return boxes.map((_, frame) => ({
+    width: east[frame] + west[frame],
+    height: south[frame] + north[frame],
+    centre: {
+      anchor,
+      offset: { x: (east[frame] - west[frame]) / 2, y: (south[frame] - north[frame]) / 2 },
+    },
+  }));
+}
+
+/**
+ * A smooth curve that is nowhere below the values. Brief dips are filled first. Each value is then
+ * raised to the highest nearby, so that a mean over the same reach cannot fall below it.
+ */
+function envelope(values: readonly number[]): number[] {
+  const pad = (value: number): number[] => Array<number>(PATIENCE_FRAMES).fill(value);
+  const padded = [...pad(values[0]), ...values, ...pad(values[values.length - 1])];
+  const raised = slide(padded, PATIENCE_FRAMES, (near) => Math.max(...near));
+  const filled = slide(raised, PATIENCE_FRAMES, (near) => Math.min(...near));
+  const early = slide(filled, EASE_FRAMES, (near) => Math.max(...near));
+  const eased = slide(slide(early, EASE_FRAMES / 2, mean), EASE_FRAMES / 2, mean);
+  return eased.slice(PATIENCE_FRAMES, -PATIENCE_FRAMES);
+}
+
+function slide(values: number[], reach: number, sum: (near: number[]) => number): number[] {
+  return values.map((_, index) => sum(values.slice(Math.max(0, index - reach), index + reach + 1)));
+}
+
+function mean(values: number[]): number {
+  return values.reduce((sum, value) => sum + value) / values.length;
+}

@@ -1,0 +1,60 @@
+import type { Setup } from '../model/pattern.js';
+import type { Plan, PlanRequest } from '../model/plan.js';
+import type { Task } from '../model/task.js';
+import type { World } from '../model/world.js';
+import { chooseCourse } from './camera/choose.js';
+import { layOut } from './camera/layout.js';
+import { createCamera } from './camera/shots.js';
+import { checkPicture } from './limits.js';
+import { planLoop } from './loop.js';
+import { Run } from './run.js';
+import { frameRate } from './timeline.js';
+
+export { findMotion, type Motion } from './motion/index.js';
+
+/** A saved state is the whole world, so its plan needs only generations. */
+const UNSEEN: Partial<PlanRequest> = {
+  medium: 'text',
+  view: { x: 0, y: 0, width: 1, height: 1 },
+  keyframes: undefined,
+  loop: false,
+  needsPopulations: false,
+};
+
+/** Settles when and where every frame looks. Only forks of the world are stepped. */
+export async function planRun(
+  world: World,
+  setup: Setup,
+  request: PlanRequest,
+  task: Task = {},
+): Promise<Plan> {
+  if (request.medium === 'state') {
+    const unseen = { ...request, ...UNSEEN, frames: request.frames ?? 1 };
+    return planRun(world, { ...setup, grid: null }, unseen, task);
+  }
+  if (request.size) checkPicture(request.size);
+  const run = new Run(world, setup, request, task);
+  const course = await chooseCourse(run);
+  const layout = layOut(course, request);
+  const camera = createCamera(run, course, layout);
+  const loop = await planLoop(run, { course, layout, shot: camera(0, run.generations[0]) });
+
+  const looped = loop?.generations;
+  const generations = looped ?? run.generations;
+  const leadIn = Array.from({ length: looped ? request.historyFrames : 0 }, (_, index) =>
+    camera(0, generations[0] - (request.historyFrames - index) * request.step.from),
+  );
+  const sightings = request.needsPopulations
+    ? await (looped ? run.sightingsAt(looped) : run.sightings())
+    : undefined;
+  return {
+    width: layout.width,
+    height: layout.height,
+    viewport: layout.viewport,
+    shots: generations.map((generation, frame) => camera(frame, generation)),
+    leadIn,
+    seamless: looped !== undefined,
+    framesPerSecond: frameRate(request, loop?.lap),
+    populations: sightings?.map(({ population }) => population),
+  };
+}

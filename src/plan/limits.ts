@@ -1,0 +1,45 @@
+import { InputError } from '../model/errors.js';
+import type { Size } from '../model/rect.js';
+
+export const MAX_FRAMES = 1_000_000;
+/** Doubles count exactly up to here, so it bounds both generations and coordinates. */
+export const MAX_EXACT = 2 ** 53;
+const MAX_PICTURE_SIDE = 16_384;
+const MAX_PICTURE_AREA = 8192 * 8192;
+
+function isTooLarge({ width, height }: Size): boolean {
+  return Math.max(width, height) > MAX_PICTURE_SIDE || width * height > MAX_PICTURE_AREA;
+}
+
+export function checkPicture(size: Size): void {
+  if (!isTooLarge(size)) return;
+  throw new InputError(
+    `a picture of ${size.width}x${size.height} pixels is past the limit of ` +
+      `${MAX_PICTURE_SIDE} a side and 8192x8192 in all`,
+    { hint: 'Give a smaller --cell-size or --size, or show less with --view X,Y,W,H.' },
+  );
+}
+
+export function checkTable(size: Size): void {
+  if (!isTooLarge(size)) return;
+  throw new InputError(
+    `a table of ${size.width}x${size.height} cells is past the limit of ` +
+      `${MAX_PICTURE_SIDE} a side and 8192x8192 in all`,
+    { hint: 'Show less with --view X,Y,W,H, or write the whole state to an .rle file.' },
+  );
+}
+
+export function checkFrames(frames: number): void {
+  if (frames <= MAX_FRAMES) return;
+  throw new InputError(`${frames} frames are past the limit of ${MAX_FRAMES}`, {
+    hint: 'Cover the same generations in fewer frames with --step.',
+  });
+}
+
+/** Tests before it adds, because the sum itself would round back under the limit. */
+export function generationAfter(generation: number, elapsed: number): number {
+  if (elapsed <= MAX_EXACT - generation) return generation + elapsed;
+  throw new InputError('the run would pass generation 2^53, the last that is counted exactly', {
+    hint: 'Lower --start, --step or --frames.',
+  });
+}

@@ -1,0 +1,166 @@
+import { InputError } from '../model/errors.js';
+import type { Shot } from '../model/plan.js';
+import { grown, type Point, type Size, union } from '../model/rect.js';
+import type { Course } from './camera/course.js';
+import type { Layout } from './camera/layout.js';
+import { generationAfter, MAX_FRAMES } from './limits.js';
+import { type Cycle, isLocal, type LocalCycle } from './motion/cycle.js';
+import { Scout } from './motion/scout.js';
+import { REACH } from './motion/search.js';
+import type { Run } from './run.js';
+import { isSteady, timeline } from './timeline.js';
+
+/** Each try waits longer than the last, so these reach many thousands of periods. */
+const WARM_UP_TRIES = 32;
+
+export interface Loop {
+  /** How many frames one lap takes. */
+  readonly lap: number;
+  /** The generation of each frame. Absent where the run repeats but its ends do not meet. */
+  readonly generations?: readonly number[];
+}
+
+/** Why a run does not loop, and what would make it. */
+interface Obstacle {
+  readonly reason: string;
+  readonly hint: string;
+}
+
+/** What the camera sees: its course, the picture, and any one of its shots. */
+export interface Framing {
+  readonly course: Course;
+  readonly layout: Layout;
+  readonly shot: Shot;
+}
+
+/** Makes the run a loop where one is wanted. Failing that is an error under `--loop`, else a note. */
+export async function planLoop(run: Run, framing: Framing): Promise<Loop | null> {
+  if (!run.wantsLoop) return null;
+  const { step, frames } = run.request;
+  const cycle = await usableCycle(run, framing);
+  if ('reason' in cycle) return giveUp(run, cycle);
+
+  const period = picturePeriod(cycle, run.setup.grid, framing.shot.level);
+  const lap = period / gcd(period, step.from);
+  const lengthObstacle = checkLength(run, lap);
+  if (lengthObstacle) return giveUp(run, lengthObstacle) ?? { lap };
+
+  const first = await firstGeneration(run, cycle, period, framing.shot);
+  if (typeof first !== 'number') return giveUp(run, first) ?? { lap };
+  return { lap, generations: timeline(first, frames ?? lap, step) };
+}
+
+function giveUp({ request, task }: Run, { reason, hint }: Obstacle): null {
+  if (request.loop) throw new InputError(`no seamless loop: ${reason}`, { hint });
+  if (request.frames !== 1) task.onNote?.(`No seamless loop: ${reason}. ${hint}`);
+  return null;
+}
+
+async function usableCycle(run: Run, { course, layout }: Framing): Promise<Cycle | Obstacle> {
+  const { request, setup } = run;
+  if (!isSteady(request.step)) return { reason: 'the step changes', hint: 'Give one --step.' };
+  if (course.kind === 'keyframes' || (request.cellSize && layout.scale === undefined)) {
+    return { reason: 'the camera does not come back', hint: 'Leave out the zoom or keyframes.' };
+  }
+  const cycle = await run.cycle();
+  if (!cycle) return noCycle(run);
+
+  const flies = cycle.kind === 'spaceship' && !setup.grid;
+  const outgrows = cycle.kind === 'gun' && request.view === 'fixed';
+  if (course.kind === (flies ? 'ship' : 'fixed') && !outgrows) return cycle;
+  return { reason: `this view of a ${cycle.kind} never repeats`, hint: 'Use --view auto.' };
+}
+
+function noCycle({ request, setup }: Run): Obstacle {
+  if (setup.rule.family === 'custom') {
+    return {
+      reason: 'a rule made of functions cannot be proven to repeat',
+      hint: 'Give its period as the number of frames.',
+    };
+  }
+  const unbounded = setup.grid ? ' A gun needs --edge infinite.' : '';
+  if (!request.loop) {
+    return {
+      reason: `the pattern was not seen to repeat from its start within ${REACH.quick.maxPeriod} generations`,
+      hint: `--loop searches further, and skips to the final cycle.${unbounded}`,
+    };
+  }
+  if (request.start !== undefined) {
+    return {
+      reason: 'the pattern was not seen to repeat from --start',
+      hint: `Leave out --start to skip to the final cycle.${unbounded}`,
+    };
+  }
+  return {
+    reason: `no period of up to ${REACH.thorough.maxPeriod} generations was found`,
+    hint: `Choose a length with --frames instead.${unbounded}`,
+  };
+}
+
+/** A ship's picture repeats only when it is once round a torus, or on the same blocks again. */
+function picturePeriod(cycle: Cycle, grid: Size | null, level: number): number {
+  if (isLocal(cycle)) return cycle.period;
+  const { width, height } = grid ?? { width: 2 ** level, height: 2 ** level };
+  const { x, y }: Point = cycle.displacement;
+  const [across, down] = [width / gcd(width, Math.abs(x)), height / gcd(height, Math.abs(y))];
+  return cycle.period * (across / gcd(across, down)) * down;
+}
+
+function checkLength({ request: { frames, loop } }: Run, lap: number): Obstacle | null {
+  if (frames !== undefined) {
+    if (frames % lap === 0) return null;
+    return {
+      reason: `the picture repeats every ${lap} frames, which does not divide ${frames}`,
+      hint: `Leave out --frames, or give a multiple of ${lap}.`,
+    };
+  }
+  if (lap <= (loop ? MAX_FRAMES : REACH.quick.maxPeriod)) return null;
+  return {
+    reason: `the picture takes ${lap} frames to repeat`,
+    hint: lap > MAX_FRAMES ? 'Choose a length with --frames instead.' : '--loop renders them all.',
+  };
+}
+
+/** The first frame needs the frames that its colours remember to be in the cycle too. */
+async function firstGeneration(
+  run: Run,
+  cycle: Cycle,
+  period: number,
+  shot: Shot,
+): Promise<number | Obstacle> {
+  const warm = isLocal(cycle) ? await warmUp(run, cycle, shot) : cycle.since;
+  if (warm === null) {
+    return { reason: 'the streams do not settle within the view', hint: 'Give a smaller --view.' };
+  }
+  const ready = generationAfter(warm, run.memory);
+  // Waiting for whole periods keeps the phase in which the pattern was drawn.
+  if (run.request.start === undefined) {
+    return generationAfter(warm, Math.ceil(run.memory / period) * period);
+  }
+  if (run.generations[0] >= ready) return run.generations[0];
+  return {
+    reason: 'streams or trails have not filled the view by --start',
+    hint: `Leave out --start, or give ${ready - run.setup.generation} or more.`,
+  };
+}
+
+/** A generation by which the heads of the streams have left the view, so that it repeats. */
+async function warmUp(run: Run, cycle: LocalCycle, { region }: Shot): Promise<number | null> {
+  const { period, since, body } = cycle;
+  // A stream that has yet to reach the view still shows as a change on its way there.
+  const watched = grown(union(region, body), 1);
+  const { cells } = REACH[run.request.loop ? 'thorough' : 'quick'];
+  const scout = new Scout(await run.worldAt(since), { cells: 4 * cells }, run.task);
+  for (let tries = 0; tries < WARM_UP_TRIES; tries++) {
+    const { generation } = scout.world;
+    const repeats = await scout.repeatsWithin(watched, period);
+    if (repeats && (await scout.repeatsWithin(watched, period))) return generation;
+    const waited = Math.floor((scout.world.generation - since) / period / 4) * period;
+    if (!(await scout.advance(waited))) break;
+  }
+  return null;
+}
+
+function gcd(a: number, b: number): number {
+  return b === 0 ? a : gcd(b, a % b);
+}

@@ -1,0 +1,48 @@
+import { contains, grown, type Rect } from '../../model/rect.js';
+import type { LocalCycle } from './cycle.js';
+import type { Scout } from './scout.js';
+
+/** How many periods in a row a gun's body must repeat while its streams lengthen. */
+const GUN_ROUNDS = 2;
+/** Streams that have not left the body after this many periods never will. */
+const MAX_GUN_ROUNDS = 256;
+/** A multiple of the periods of all that commonly remains of a soup. */
+export const ASH_PERIOD = 120;
+
+/**
+ * After each period a gun is all that it was, and one more spaceship at the head of each stream.
+ * That sets it apart from puffers, rakes and wickstretchers, whose engines leave their places.
+ * The heads must also clear the body, or they might yet strike something.
+ */
+export async function isGun(scout: Scout, period: number, body: Rect): Promise<boolean> {
+  let clearRounds = 0;
+  for (let round = 0; round < MAX_GUN_ROUNDS && clearRounds < GUN_ROUNDS; round++) {
+    const [before, bounds] = [scout.imprint(), scout.world.bounds()];
+    const isBodySteady = await scout.repeatsWithin(body, period);
+    if (!before || scout.population <= before.population || !before.isIn(scout.world)) return false;
+    clearRounds = isBodySteady && hasSpread(bounds, scout.world.bounds()) ? clearRounds + 1 : 0;
+  }
+  return clearRounds === GUN_ROUNDS;
+}
+
+/** Finds the debris that a finished reaction has left in place, once its gliders are clear of it. */
+export async function findAsh(scout: Scout): Promise<LocalCycle | null> {
+  const [before, bounds] = [scout.imprint(), scout.world.bounds()];
+  const later = scout.fork();
+  if (!before || !(await later.advance(ASH_PERIOD))) return null;
+  const debris = before.sharedBounds(later.world);
+  if (!debris || !hasSpread(bounds, later.world.bounds())) return null;
+
+  const window = grown(debris, 1);
+  if (!(await later.repeatsWithin(window, ASH_PERIOD))) return null;
+  for (let period = 1; period <= ASH_PERIOD; period++) {
+    if (ASH_PERIOD % period === 0 && (await later.repeatsWithin(window, period))) {
+      return { kind: 'ash', period, since: before.generation + ASH_PERIOD, body: window };
+    }
+  }
+  return null;
+}
+
+function hasSpread(before: Rect | null, after: Rect | null): boolean {
+  return before !== null && after !== null && contains(after, before) && !contains(before, after);
+}

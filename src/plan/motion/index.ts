@@ -1,0 +1,28 @@
+import type { Setup } from '../../model/pattern.js';
+import type { Point } from '../../model/rect.js';
+import type { Task } from '../../model/task.js';
+import type { World } from '../../model/world.js';
+import { isLocal } from './cycle.js';
+import { IN_PLACE } from './imprint.js';
+import { type Effort, findCycle } from './search.js';
+
+/** What a pattern does in the long run. Period and displacement are null for `unknown`. */
+export interface Motion {
+  readonly kind: 'still' | 'oscillator' | 'spaceship' | 'gun' | 'extinct' | 'unknown';
+  readonly period: number | null;
+  /** Cells moved in one period. */
+  readonly displacement: Point | null;
+}
+
+/** Leaves the world as it is. The answer may describe what the pattern becomes after a lead-in. */
+export async function findMotion(
+  world: World,
+  setup: Setup,
+  effort: Effort,
+  task: Task = {},
+): Promise<Motion> {
+  const cycle = await findCycle(world, setup, effort, task);
+  if (!cycle || cycle.kind === 'ash') return { kind: 'unknown', period: null, displacement: null };
+  const displacement = isLocal(cycle) ? IN_PLACE : cycle.displacement;
+  return { kind: cycle.kind, period: cycle.period, displacement };
+}

@@ -1,0 +1,146 @@
+import type { Grid } from '../../model/grid.js';
+import type { Setup } from '../../model/pattern.js';
+import type { Point, Rect } from '../../model/rect.js';
+import type { Rule } from '../../model/rule.js';
+import type { Task } from '../../model/task.js';
+import type { World } from '../../model/world.js';
+import type { Cycle, WholeCycle } from './cycle.js';
+import { ASH_PERIOD, findAsh, isGun } from './escapes.js';
+import { IN_PLACE, type Imprint } from './imprint.js';
+import { Scout } from './scout.js';
+
+export type Effort = 'quick' | 'thorough';
+
+interface Reach {
+  readonly maxPeriod: number;
+  /** The generations, counted from the first, that later ones are compared with. */
+  readonly checkpoints: readonly number[];
+  /** See `Budget`. */
+  readonly cells: number;
+}
+
+export const REACH: Record<Effort, Reach> = {
+  quick: { maxPeriod: 600, checkpoints: [0, 32, 256], cells: 16e6 },
+  thorough: {
+    maxPeriod: 16_384,
+    checkpoints: [0, 32, 256, 1024, 2048, 4096, 8192, 16_384, 32_768],
+    cells: 600e6,
+  },
+};
+
+/** A grid costs by its area even when little lives on it. This many cells cost one live one. */
+const GRID_CELLS_PER_LIVE_CELL = 256;
+
+interface Checkpoint {
+  readonly imprint: Imprint;
+  readonly bounds: Rect | null;
+  /** Whether some cell of it has since died. Without that it only grows, and is no gun. */
+  hasChanged: boolean;
+  mayBeGun: boolean;
+}
+
+/**
+ * Steps a fork one generation at a time, and looks in each for the cells of a few earlier ones.
+ * Population and bounds rule out most generations before any cell is read.
+ */
+export async function findCycle(
+  world: World,
+  setup: Setup,
+  effort: Effort,
+  task: Task,
+): Promise<Cycle | null> {
+  // A user's function may read the generation or the clock, so equal cells would prove nothing.
+  if (setup.rule.family === 'custom') return null;
+  const { maxPeriod, checkpoints: times, cells } = REACH[effort];
+  const gridCost = setup.grid
+    ? (setup.grid.width * setup.grid.height) / GRID_CELLS_PER_LIVE_CELL
+    : 0;
+  const total = Math.floor(Math.min(Math.max(...times) + maxPeriod, cells / gridCost));
+  const scout = new Scout(world, { cells }, task);
+  const origin = world.bounds();
+  const populations: number[] = [];
+  let checkpoints: Checkpoint[] = [];
+
+  for (let done = 0; done < total; done++) {
+    populations.push(scout.population);
+    if (times.includes(done)) {
+      const imprint = scout.imprint();
+      if (!imprint) return null;
+      const ash = !setup.grid && hasSettled(populations) && (await findAsh(scout));
+      if (ash) return ash;
+      const mayBeGun = !setup.grid;
+      checkpoints.push({ imprint, bounds: scout.world.bounds(), hasChanged: false, mayBeGun });
+    }
+    if (!(await scout.advance(1))) return null;
+    task.onProgress?.({ stage: 'surveying', done, total });
+
+    const { generation } = scout.world;
+    checkpoints = checkpoints.filter(({ imprint }) => generation - imprint.generation <= maxPeriod);
+    for (const checkpoint of checkpoints) {
+      const since = checkpoint.imprint.generation;
+      const period = generation - since;
+      if (period % 2 === 1 && alternates(setup.rule)) continue;
+      const whole = wholeCycle(checkpoint, scout, setup.grid);
+      if (whole) return whole;
+      if (origin && hasRegrown(checkpoint, scout)) {
+        if (await isGun(scout.fork(), period, origin)) {
+          return { kind: 'gun', period, since, body: origin };
+        }
+        checkpoint.mayBeGun = false;
+      }
+    }
+  }
+  return null;
+}
+
+function wholeCycle(checkpoint: Checkpoint, scout: Scout, grid: Grid | null): WholeCycle | null {
+  const { imprint, bounds } = checkpoint;
+  if (scout.population !== imprint.population) return null;
+  const displacement = shiftBetween(bounds, scout.world.bounds());
+  if (!displacement) return null;
+  const moves = displacement.x !== 0 || displacement.y !== 0;
+  if ((moves && !isUniform(grid)) || !imprint.isIn(scout.world, displacement)) return null;
+
+  const since = imprint.generation;
+  const period = scout.world.generation - since;
+  const resting = !bounds ? 'extinct' : period === 1 ? 'still' : 'oscillator';
+  return { kind: moves ? 'spaceship' : resting, period, displacement, since };
+}
+
+/** Whether all of a checkpoint's cells are back after an absence, with others besides. */
+function hasRegrown(checkpoint: Checkpoint, scout: Scout): boolean {
+  if (!checkpoint.mayBeGun) return false;
+  const isLarger = scout.population > checkpoint.imprint.population;
+  if (checkpoint.hasChanged && !isLarger) return false;
+  const isBack = checkpoint.imprint.isIn(scout.world);
+  checkpoint.hasChanged ||= !isBack;
+  return isBack && checkpoint.hasChanged;
+}
+
+/** Null when the two boxes differ in size. */
+function shiftBetween(before: Rect | null, after: Rect | null): Point | null {
+  if (!before || !after) return IN_PLACE;
+  if (before.width !== after.width || before.height !== after.height) return null;
+  return { x: after.x - before.x, y: after.y - before.y };
+}
+
+/** Whether a pattern behaves the same wherever it is put, so that what moved once moves for ever. */
+function isUniform(grid: Grid | null): boolean {
+  if (!grid) return true;
+  const { topology } = grid;
+  return topology.kind === 'torus' && topology.shiftX === 0 && topology.shiftY === 0;
+}
+
+/** Under B0 without S8 the odd generations are shown inverted, so they follow another rule. */
+function alternates(rule: Rule): boolean {
+  if (rule.family === 'range') return rule.births[0] === 1 && rule.survivals.at(-1) === 0;
+  return rule.family === 'map' && rule.lives[0] === 1 && rule.lives.at(-1) === 0;
+}
+
+function hasSettled(populations: readonly number[]): boolean {
+  const recent = populations.slice(-3 * ASH_PERIOD);
+  return (
+    recent.length === 3 * ASH_PERIOD &&
+    recent.slice(ASH_PERIOD).every((population, index) => population === recent[index])
+  );
+}

@@ -1,0 +1,41 @@
+import type { PlanRequest, Ramp } from '../model/plan.js';
+import { checkFrames, generationAfter } from './limits.js';
+
+const DEFAULT_FRAMES = 300;
+const VIDEO_RATE = 30;
+const OTHER_RATE = 20;
+const SLOWEST_LOOP_RATE = 2;
+
+export function isSteady(ramp: Ramp): boolean {
+  return ramp.from === ramp.to;
+}
+
+/** The ramp's value at a fraction of its way, from 0 to 1. Both ends are exact. */
+export function rampAt({ from, to }: Ramp, fraction: number): number {
+  return fraction === 1 || from === to ? to : from * (to / from) ** fraction;
+}
+
+/** The length of a run that is not a loop. */
+export function frameCount({ frames, medium, keyframes }: PlanRequest): number {
+  if (frames !== undefined) return frames;
+  if (medium === 'still' || medium === 'state') return 1;
+  const last = keyframes?.at(-1);
+  return Math.max(DEFAULT_FRAMES, last ? last.frame + last.pause + 1 : 0);
+}
+
+/** The generation of each frame. */
+export function timeline(first: number, frames: number, step: Ramp): number[] {
+  checkFrames(frames);
+  const generations = [first];
+  for (let gap = 0; gap < frames - 1; gap++) {
+    const stride = Math.round(rampAt(step, gap / Math.max(1, frames - 2)));
+    generations.push(generationAfter(generations[gap], stride));
+  }
+  return generations;
+}
+
+/** A short loop is slowed to last a second, so that it does not strobe. */
+export function frameRate(request: PlanRequest, loopFrames = Infinity): number {
+  const usual = request.medium === 'video' ? VIDEO_RATE : OTHER_RATE;
+  return request.framesPerSecond ?? Math.min(usual, Math.max(SLOWEST_LOOP_RATE, loopFrames));
+}
