@@ -1,0 +1,45 @@
+import type { RunVisitor } from '../model/cells.js';
+import type { Point } from '../model/rect.js';
+import type { LoadedPattern } from './loaded-pattern.js';
+import { checkVisitable, collect, withoutOverlaps } from './reshape.js';
+
+export interface PatternPart {
+  readonly pattern: LoadedPattern;
+  /** Where the top-left corner of its live cells goes, once it is flipped and turned. */
+  readonly at: Point;
+  /** Degrees clockwise. */
+  readonly rotate?: 0 | 90 | 180 | 270;
+  /** `x` swaps left and right, and `y` top and bottom. It comes before the turn. */
+  readonly flip?: 'x' | 'y';
+}
+
+/** Several patterns as one, under the rule of the first that names a rule. */
+export function composePatterns(parts: readonly PatternPart[]): LoadedPattern {
+  const overlapping = collect(parts[0]?.at, (add) => parts.forEach((part) => addPart(part, add)));
+  const patterns = parts.map(({ pattern }) => pattern);
+  return {
+    name: [...new Set(patterns.map(({ name }) => name))].join(', '),
+    format: 'composition',
+    cells: withoutOverlaps(overlapping),
+    // The grid that one part was made for says nothing about the whole.
+    rule: patterns.find(({ rule }) => rule)?.rule?.split(':')[0],
+    generation: 0,
+    pinned: true,
+    oddValue: patterns.find(({ oddValue }) => oddValue)?.oddValue,
+  };
+}
+
+function addPart({ pattern: { cells }, at, rotate = 0, flip }: PatternPart, add: RunVisitor): void {
+  const box = cells.bounds();
+  if (!box) return;
+  checkVisitable(cells, 'combine with others');
+  // Every turn is some mirroring, then perhaps a swap of the axes.
+  const mirrorsX = (flip === 'x') !== (rotate === 180 || rotate === 270);
+  const mirrorsY = (flip === 'y') !== (rotate === 90 || rotate === 180);
+  cells.forEachRun((x, y, length, state) => {
+    const column = mirrorsX ? box.x + box.width - x - length : x - box.x;
+    const row = mirrorsY ? box.y + box.height - y - 1 : y - box.y;
+    if (rotate % 180 === 0) add(at.x + column, at.y + row, length, state);
+    else for (let done = 0; done < length; done++) add(at.x + row, at.y + column + done, 1, state);
+  });
+}

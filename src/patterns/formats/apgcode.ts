@@ -1,0 +1,56 @@
+import { InputError } from '../../model/errors.js';
+import { RunListBuilder, type StoredCells } from '../run-list.js';
+import { quoted } from '../source.js';
+import { isComment, type PatternFormat } from './format.js';
+
+const STRIP_HEIGHT = 5;
+
+export function isApgcode(text: string): boolean {
+  return /^x[spq]\d+_\w+$/i.test(text);
+}
+
+/** Catagolue's names for objects: `xs` still lifes, `xp` oscillators and `xq` spaceships. */
+export const apgcode: PatternFormat = {
+  name: 'apgcode',
+  opensWith: isApgcode,
+
+  read(source, first) {
+    for (const line of source.lines(first.next)) {
+      if (line.text && !isComment(line.text))
+        throw source.error(line, 0, 'text follows the apgcode');
+    }
+    const name = first.text.toLowerCase();
+    const [prefix, strips, ...layers] = name.split('_');
+    if (layers.length > 0) throw new InputError('apgcodes with many states are not supported');
+    const cells = decodeStrips(strips);
+    if (prefix.startsWith('xs') && BigInt(prefix.slice(2)) !== cells.population()) {
+      throw new InputError(
+        `${quoted(name)} has ${cells.population()} cells, not as many as it says`,
+      );
+    }
+    return { name, cells };
+  },
+};
+
+/**
+ * Each base-32 digit is a column of five cells, with its lowest bit on top. `w` and `x` are two and
+ * three empty columns, `y0` to `yz` are 4 to 39, and `z` starts the next strip.
+ */
+function decodeStrips(strips: string): StoredCells {
+  const builder = new RunListBuilder();
+  let [x, y] = [0, 0];
+  for (const [token] of strips.matchAll(/y?./g)) {
+    if (token === 'y') throw new InputError('the apgcode ends in the middle of a gap');
+    if (token === 'z') [x, y] = [0, y + STRIP_HEIGHT];
+    else if (token === 'w') x += 2;
+    else if (token === 'x') x += 3;
+    else if (token.length === 2) x += 4 + parseInt(token[1], 36);
+    else {
+      for (let bit = 0; bit < STRIP_HEIGHT; bit++) {
+        if ((parseInt(token, 32) >> bit) & 1) builder.add(x, y + bit, 1, 1);
+      }
+      x++;
+    }
+  }
+  return builder.finish();
+}

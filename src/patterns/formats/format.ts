@@ -1,0 +1,27 @@
+import type { LoadedPattern } from '../loaded-pattern.js';
+import type { Line, Source } from '../source.js';
+
+export type Reading = Pick<LoadedPattern, 'cells'> & Partial<Omit<LoadedPattern, 'format'>>;
+
+export interface PatternFormat {
+  readonly name: string;
+  /** Whether this line opens the format's data. Above it are only comments, titles and blanks. */
+  opensWith(text: string, above: readonly Line[]): boolean;
+  read(source: Source, first: Line, above: readonly Line[]): Reading;
+}
+
+/** Matches `#P -3 7`, and the `#R -3 7` that means the same in RLE. */
+export const POSITION_LINE = /^#[PR]\s+([-+]?\d+)[\s,;]+([-+]?\d+)$/i;
+
+export function isComment(text: string): boolean {
+  return text.startsWith('#') || text.startsWith('!');
+}
+
+/** The name that a file gives itself, as `#N Glider` or `!Name: Glider`. */
+export function nameIn(comments: readonly Line[]): string | undefined {
+  for (const { text } of comments) {
+    const name = /^(?:#N\s|[!#][CD]?\s*Name:)(.+)/i.exec(text)?.[1];
+    if (name) return name.trim();
+  }
+  return undefined;
+}

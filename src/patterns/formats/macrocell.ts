@@ -1,0 +1,75 @@
+import { InputError } from '../../model/errors.js';
+import { branch, CellTree, leaf, type TreeNode } from '../cell-tree.js';
+import { MAX_TREE_LEVEL } from '../limits.js';
+import { quoted, wholeNumber, type Line } from '../source.js';
+import { nameIn, type PatternFormat } from './format.js';
+
+/** Golly puts the top-left cell of the root's south-east quadrant here. */
+const CENTRE = { x: 0, y: 1 };
+
+/** Golly's quadtree, one node a line, children first. The last line is the root. */
+export const macrocell: PatternFormat = {
+  name: 'macrocell',
+  opensWith: (text) => /^\[M2\]/i.test(text),
+
+  read(source, first) {
+    // Nodes are numbered from 1, and 0 is an empty square of any size.
+    const nodes: (TreeNode | null)[] = [null];
+    const comments: Line[] = [];
+    let rule: string | undefined;
+    let generation: number | undefined;
+    for (const line of source.lines(first.next)) {
+      const { text } = line;
+      if (text.startsWith('#')) {
+        comments.push(line);
+        rule = /^#R\s+(.+)/i.exec(text)?.[1] ?? rule;
+        const digits = /^#G\s*(\d+)$/i.exec(text)?.[1];
+        if (digits) generation = wholeNumber(digits, source, line);
+      } else if (text !== '') {
+        try {
+          nodes.push(/^\d/.test(text) ? readNumberedNode(text, nodes) : readPictureLeaf(text));
+        } catch (error) {
+          throw source.blame(error, source.offsetOf(line));
+        }
+      }
+    }
+    const root = nodes[nodes.length - 1];
+    if (root && nodes.some((node) => node && node !== root && node.level >= root.level)) {
+      throw new InputError('the last node is not the root, so the file was cut short');
+    }
+    return { name: nameIn(comments), cells: new CellTree(root, CENTRE), rule, generation };
+  },
+};
+
+function readPictureLeaf(text: string): TreeNode | null {
+  const states = new Uint8Array(64);
+  let [x, y] = [0, 0];
+  for (const character of text) {
+    if (character === '$') [x, y] = [0, y + 1];
+    else if (character === '.') x++;
+    else if (character === '*' && x < 8 && y < 8) states[8 * y + x++] = 1;
+    else throw new InputError(`${quoted(text)} is not an 8x8 leaf`);
+  }
+  return leaf(3, states);
+}
+
+function readNumberedNode(text: string, nodes: readonly (TreeNode | null)[]): TreeNode | null {
+  if (!/^\d+(\s+\d+){4}$/.test(text)) {
+    throw new InputError(`${quoted(text)} is not a level and four quadrants`);
+  }
+  const [level, ...numbers] = text.split(/\s+/).map(Number);
+  if (level < 1 || level > MAX_TREE_LEVEL) {
+    throw new InputError(`a node's level must be from 1 to ${MAX_TREE_LEVEL}, not ${level}`);
+  }
+  if (level === 1) {
+    if (numbers.some((state) => state > 255)) throw new InputError('the highest state is 255');
+    return leaf(1, Uint8Array.from(numbers));
+  }
+  const quadrants = numbers.map((number) => {
+    if (number >= nodes.length) throw new InputError(`node ${number} is not defined yet`);
+    const child = nodes[number];
+    if (!child || child.level === level - 1) return child;
+    throw new InputError(`node ${number} has level ${child.level}, where ${level - 1} belongs`);
+  });
+  return branch(level, quadrants);
+}

@@ -1,0 +1,54 @@
+import { InputError } from '../../model/errors.js';
+import { quoted } from '../source.js';
+import type { PatternFormat } from './format.js';
+import { alphabet, RunDecoder } from './rle-body.js';
+
+const LETTERS = alphabet({ dead: '.', live: '', prefixes: 'abcdefghij' });
+
+/** The games whose `#RULE` lines are spelt as ours are. */
+const GAMES = ['life', 'generations', 'larger than life'];
+
+/** Mirek's Cellebration: `#KEY value` lines, with run-length data on the `#L` lines. */
+export const mcell: PatternFormat = {
+  name: 'mcell',
+  opensWith: (text) => /^#MCell/i.test(text),
+
+  read(source, first) {
+    const decoder = new RunDecoder(source, LETTERS);
+    const fields = new Map<string, string>();
+    for (const line of source.lines(first.next)) {
+      if (line.text === '') continue;
+      const [, word, value] = /^#(\S*)\s*(.*)/s.exec(line.text) ?? [];
+      if (word === undefined) throw source.error(line, 0, 'a line of MCell must start with "#"');
+      const key = word.toUpperCase();
+      if (key === 'L') decoder.read(source.offsetOf(line, 2), source.endOfLine(line.start));
+      else if (!fields.has(key)) fields.set(key, value);
+    }
+    decoder.checkComplete();
+
+    const rule = ruleOf(fields);
+    const cells = decoder.builder.finish();
+    const board = /^(\d+)x(\d+)$/i.exec(fields.get('BOARD') ?? '');
+    const bounds = cells.bounds();
+    if (!board || !bounds) return { cells, rule };
+    const [width, height] = [Number(board[1]), Number(board[2])];
+    const centred = (side: number, last: number): number =>
+      Math.trunc((side - last) / 2) - Math.floor(side / 2);
+    return {
+      cells: cells.movedBy({
+        x: centred(width, bounds.x + bounds.width - 1),
+        y: centred(height, bounds.y + bounds.height - 1),
+      }),
+      rule: `${rule ?? 'B3/S23'}:${fields.get('WRAP') === '1' ? 'T' : 'P'}${width},${height}`,
+    };
+  },
+};
+
+function ruleOf(fields: ReadonlyMap<string, string>): string | undefined {
+  const game = fields.get('GAME') ?? 'Life';
+  if (fields.has('GOLLY')) return fields.get('GOLLY');
+  if (GAMES.includes(game.toLowerCase())) return fields.get('RULE');
+  throw new InputError(`MCell's game ${quoted(game)} is not supported`, {
+    hint: 'A line such as "#GOLLY WireWorld" names the rule to use in its place.',
+  });
+}

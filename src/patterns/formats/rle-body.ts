@@ -1,0 +1,122 @@
+import { InputError } from '../../model/errors.js';
+import { RunListBuilder } from '../run-list.js';
+import { quoted, type Source } from '../source.js';
+
+// What a byte means. Values from 1 to 24 are states.
+const DEAD = 0;
+const DIGIT = 25;
+const ROW_END = 26;
+const SPACE = 27;
+const PREFIX = 28;
+const COMMENT = 29;
+const END = 30;
+const UNKNOWN = 31;
+
+export const STATE_LETTERS = 'ABCDEFGHIJKLMNOPQRSTUVWX';
+
+/** RLE and MCell differ in their letters only. */
+export interface Alphabet {
+  readonly meanings: Uint8Array;
+  /** The letter that adds 24 to the state after it. The next letter adds 48, and so on. */
+  readonly firstPrefix: number;
+}
+
+export function alphabet(letters: { dead: string; live: string; prefixes: string }): Alphabet {
+  const meanings = new Uint8Array(256).fill(UNKNOWN);
+  const define = (characters: string, meaning: number): void => {
+    for (const character of characters) meanings[character.charCodeAt(0)] = meaning;
+  };
+  [...STATE_LETTERS].forEach((letter, index) => define(letter, index + 1));
+  define(letters.dead, DEAD);
+  define(letters.live, 1);
+  define(letters.prefixes, PREFIX);
+  define('0123456789', DIGIT);
+  define('$', ROW_END);
+  define(' \t\r\n', SPACE);
+  define('#', COMMENT);
+  define('!', END);
+  return { meanings, firstPrefix: letters.prefixes.charCodeAt(0) };
+}
+
+/** Decodes run-length data straight from bytes. The data may come in several stretches. */
+export class RunDecoder {
+  readonly builder = new RunListBuilder();
+  private x = 0;
+  private y = 0;
+  /** -1 until a digit is read. A count may be split over a line end. */
+  private count = -1;
+
+  constructor(
+    private readonly source: Source,
+    private readonly alphabet: Alphabet,
+  ) {}
+
+  /** Reads up to `end` or a `!`, and returns the offset at which it stopped. */
+  read(start: number, end: number): number {
+    const { builder, source } = this;
+    const { bytes } = source;
+    const { meanings, firstPrefix } = this.alphabet;
+    let { x, y, count } = this;
+    let at = start;
+    try {
+      for (; at < end; at++) {
+        const byte = bytes[at];
+        let meaning = meanings[byte];
+        if (meaning === DIGIT) {
+          count = (count < 0 ? 0 : count * 10) + byte - 48;
+          continue;
+        }
+        if (meaning > ROW_END) {
+          if (meaning === SPACE) continue;
+          if (meaning === END) {
+            count = -1;
+            break;
+          }
+          if (meaning !== PREFIX) {
+            at = this.skipOther(at) - 1;
+            continue;
+          }
+        }
+        if (count === 0) throw new InputError('a run cannot have a count of 0');
+        const length = count < 0 ? 1 : count;
+        count = -1;
+        if (meaning === ROW_END) {
+          x = 0;
+          y += length;
+          continue;
+        }
+        if (meaning === PREFIX) {
+          // With no state letter after it, it is one of the letters that old files use for `o`.
+          let after = at + 1;
+          while (after < end && meanings[bytes[after]] === SPACE) after++;
+          const letter = bytes[after] - 64;
+          const isPair = letter >= 1 && letter <= 24;
+          meaning = isPair ? 24 * (byte - firstPrefix + 1) + letter : 1;
+          if (meaning > 255) throw new InputError(`state ${meaning} is past the highest, 255`);
+          if (isPair) at = after;
+        }
+        if (meaning !== DEAD) builder.add(x, y, length, meaning);
+        x += length;
+      }
+    } catch (error) {
+      throw source.blame(error, at);
+    }
+    Object.assign(this, { x, y, count });
+    return at;
+  }
+
+  /** A count with nothing after it shows that the file was cut short. */
+  checkComplete(): void {
+    if (this.count < 0) return;
+    const lastDigit = this.source.bytes.findLastIndex((byte) => byte >= 48 && byte <= 57);
+    throw this.source.errorAt(lastDigit, 'the file ends in the middle of a run');
+  }
+
+  /** Returns the offset past a comment or a Unicode space. Anything else is an error. */
+  private skipOther(at: number): number {
+    if (this.alphabet.meanings[this.source.bytes[at]] === COMMENT) return this.source.endOfLine(at);
+    const [character] = this.source.bytes.toString('utf8', at, at + 4);
+    if (/\s/.test(character)) return at + Buffer.byteLength(character);
+    throw new InputError(`${quoted(character)} has no meaning in run-length data`);
+  }
+}

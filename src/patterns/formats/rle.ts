@@ -1,0 +1,117 @@
+import type { Point, Size } from '../../model/rect.js';
+import { collect } from '../reshape.js';
+import type { StoredCells } from '../run-list.js';
+import { quoted, wholeNumber, type Line, type Source } from '../source.js';
+import { nameIn, POSITION_LINE, type PatternFormat, type Reading } from './format.js';
+import { alphabet, RunDecoder } from './rle-body.js';
+
+export const STATE_PREFIXES = 'pqrstuvwxy';
+
+const LETTERS = alphabet({ dead: 'b.', live: 'oz', prefixes: STATE_PREFIXES });
+
+const HEADER_START = /^x\s*=/i;
+const HEADER_SIZE = /^x\s*=\s*(-?\d+)[\s,;]*y\s*=\s*(-?\d+)/i;
+/** A value runs up to the next key, since rules have commas of their own. */
+const HEADER_FIELD = /[\s,;]{0,20}([a-z]+)\s*=(.*?)(?=[\s,;][a-z]+\s*=|$)/iy;
+
+interface Comments {
+  rule?: string;
+  generation?: number;
+  /** From `#CXRLE`, which holds on a bounded grid too. */
+  position?: Point;
+  /** From `#P` or `#R`. */
+  corner?: Point;
+}
+
+interface Header {
+  readonly size?: Size;
+  readonly rule?: string;
+  readonly bodyStart: number;
+}
+
+export const rle: PatternFormat = {
+  name: 'rle',
+  opensWith: (text) => HEADER_START.test(text) || isBareBody(text),
+
+  read(source, first, above): Reading {
+    const comments = readComments(source, above);
+    const header = readHeader(source, first);
+    const rule = header.rule ?? comments.rule;
+    const decoder = new RunDecoder(source, LETTERS);
+    const end = decoder.read(header.bodyStart, source.bytes.length);
+    decoder.checkComplete();
+    const corner = rule?.includes(':') ? undefined : comments.corner;
+    const cells = decoder.builder.finish(comments.position ?? corner);
+    const twoStateCells = readCapitals(cells, source.bytes.subarray(header.bodyStart, end));
+    return {
+      name: nameIn(above),
+      cells: rule === undefined ? (twoStateCells ?? cells) : cells,
+      twoStateCells,
+      rule,
+      generation: comments.generation,
+      headerSize: comments.position ? undefined : header.size,
+    };
+  },
+};
+
+/** With no header, it takes a count, a `$` or a `!` to tell RLE from plaintext and from words. */
+function isBareBody(text: string): boolean {
+  const [data] = text.split('!', 1);
+  if (/^[\d\sbo$]+$/i.test(data)) return /[bo$]/i.test(data) && /[\d$!]/.test(text);
+  return /^[\d.A-Xbo-z$]+$/.test(data) && data.includes('$');
+}
+
+function readHeader(source: Source, line: Line): Header {
+  if (!HEADER_START.test(line.text)) return { bodyStart: line.start };
+  // A paste may lose the line end between the header and the body.
+  const bodyIndex = line.text.search(/(?<=\s)[^\s$!]*[$!]/);
+  const text = bodyIndex < 0 ? line.text : line.text.slice(0, bodyIndex);
+  const size = HEADER_SIZE.exec(text);
+  if (!size) throw source.error(line, 0, 'an RLE header must start like "x = 3, y = 3"');
+
+  const field = new RegExp(HEADER_FIELD);
+  let index = (field.lastIndex = size[0].length);
+  let rule: string | undefined;
+  for (let match; (match = field.exec(text)); index = field.lastIndex) {
+    if (/^rules?$/i.test(match[1]))
+      rule = match[2].replace(/[\s,;]{1,20}$/, '').trim() || undefined;
+  }
+  const rest = text.slice(index);
+  if (/[^\s,;]/.test(rest))
+    throw source.error(line, index, `${quoted(rest)} is not a header field`);
+  return {
+    size: { width: Number(size[1]), height: Number(size[2]) },
+    rule,
+    bodyStart: bodyIndex < 0 ? line.next : source.offsetOf(line, bodyIndex),
+  };
+}
+
+function readComments(source: Source, lines: readonly Line[]): Comments {
+  const comments: Comments = {};
+  for (const line of lines) {
+    const pointIn = (pattern: RegExp): Point | undefined => {
+      const [x, y] = pattern.exec(line.text)?.slice(1) ?? [];
+      return x ? { x: wholeNumber(x, source, line), y: wholeNumber(y, source, line) } : undefined;
+    };
+    if (/^#CXRLE/i.test(line.text)) {
+      comments.position ??= pointIn(/\bPos\s*=\s*([-+]?\d+)\s*[,;]\s*([-+]?\d+)/i);
+      const digits = /\bGen\s*=\s*(\d[\d,]*)/i.exec(line.text)?.[1].replaceAll(',', '');
+      if (digits) comments.generation = wholeNumber(digits, source, line);
+    } else if (POSITION_LINE.test(line.text)) {
+      comments.corner = pointIn(POSITION_LINE);
+    } else {
+      comments.rule ??= /^#r\s+(\S+)$/i.exec(line.text)?.[1];
+    }
+  }
+  return comments;
+}
+
+/** `B` is state 2, unless the body has no letters but b and o and the rule has two states. */
+function readCapitals(cells: StoredCells, body: Buffer): StoredCells | undefined {
+  if (cells.topState < 2 || /[^\d\s$bo]/i.test(body.toString('latin1'))) return undefined;
+  return collect(cells.bounds(), (add) =>
+    cells.forEachRun((x, y, length, state) => {
+      if (state !== 2) add(x, y, length, 1);
+    }),
+  );
+}

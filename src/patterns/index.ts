@@ -1,0 +1,14 @@
+export {
+  builtInPatterns,
+  DEFAULT_GRID_SIZE,
+  gliderPattern,
+  gosperPattern,
+  type BuiltInPattern,
+} from './built-ins.js';
+export { composePatterns, type PatternPart } from './compose.js';
+export { findPattern, readPattern } from './find.js';
+export { patternFromMatrix } from './from-matrix.js';
+export { parsePattern } from './parse.js';
+export { placePattern, type Placement } from './place.js';
+export { soupPattern } from './soup.js';
+export { writeRle } from './write-rle.js';

@@ -1,0 +1,20 @@
+export const MAX_FILE_BYTES = 512 * 2 ** 20;
+export const MAX_UNPACKED_BYTES = 128 * 2 ** 20;
+
+/** How far a cell of a run list may lie from the list's origin. This fits 32 bits. */
+export const MAX_REACH = 2_000_000_000;
+
+/** Live cells in a run list. Only macrocell files hold more. */
+export const MAX_POPULATION = 4_000_000_000;
+
+/** Live cells in anything that must be visited cell by cell: to sort, clip, turn or write it. */
+export const MAX_VISITED_CELLS = 100_000_000;
+
+export const MAX_SOUP_CELLS = 16_384 * 16_384;
+
+/** Coordinates are exact up to 2^53. */
+export const MAX_TREE_LEVEL = 52;
+
+export function formatCount(count: number | bigint): string {
+  return count.toLocaleString('en-GB');
+}

@@ -1,0 +1,17 @@
+import type { Pattern } from '../model/pattern.js';
+import type { Size } from '../model/rect.js';
+import type { StoredCells } from './run-list.js';
+
+/** A pattern with what its source says about where it belongs. */
+export interface LoadedPattern extends Pattern {
+  /** The grid that it brings along, with (0, 0) as its top-left cell. */
+  readonly board?: Size;
+  /** Its coordinates were chosen on purpose, so `--grid-size` does not centre it. */
+  readonly pinned?: boolean;
+  /** The size in the header of an RLE without a position. Golly centres that box on a grid. */
+  readonly headerSize?: Size;
+  /** Where two states change the reading: in an RLE typed in capitals, `B` is a dead cell. */
+  readonly twoStateCells?: StoredCells;
+  /** A matrix value, such as 0.5, that lives under a two-state rule and is no state of others. */
+  readonly oddValue?: number;
+}

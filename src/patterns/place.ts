@@ -1,0 +1,137 @@
+import { InputError } from '../model/errors.js';
+import type { Grid, Topology } from '../model/grid.js';
+import type { Setup } from '../model/pattern.js';
+import { contains, type Point, type Rect, type Size } from '../model/rect.js';
+import type { Rule } from '../model/rule.js';
+import { formatCount } from './limits.js';
+import type { LoadedPattern } from './loaded-pattern.js';
+import { clipped, stored } from './reshape.js';
+import { ORIGIN, type StoredCells } from './run-list.js';
+
+export interface Placement {
+  readonly gridSize?: Size;
+  readonly edge?: 'wrap' | 'dead' | 'infinite';
+  /** Where the pattern's top-left corner goes. */
+  readonly at?: Point;
+}
+
+type OnNote = (note: string) => void;
+
+const TORUS: Topology = { kind: 'torus', shiftX: 0, shiftY: 0 };
+
+/** Chooses the grid, puts the pattern on it, and makes sure that the rule has all its states. */
+export function placePattern(
+  pattern: LoadedPattern,
+  rule: Rule,
+  placement: Placement = {},
+  onNote: OnNote = () => {},
+): Setup {
+  const { name, generation } = pattern;
+  const grid = chooseGrid(pattern, rule, placement);
+  const loaded = cellsUnder(pattern, rule, onNote);
+  const isOwnGrid = !placement.gridSize && !placement.at && !!grid && namesGrid(pattern, grid);
+  const offset = isOwnGrid
+    ? gollyOffset(pattern, grid)
+    : chooseOffset(pattern, loaded.bounds(), grid, placement);
+  const cells = loaded.movedBy(offset);
+
+  const setup = { name, cells, rule, grid, generation };
+  if (!grid) return setup;
+  if (placement.edge === 'infinite') {
+    const { x, y, width, height } = grid;
+    return { ...setup, grid: null, startingView: { x, y, width, height } };
+  }
+  const bounds = cells.bounds();
+  if (!bounds || contains(grid, bounds)) return setup;
+  if (!isOwnGrid) throw misfit(name, bounds, grid);
+  const kept = clipped(cells, grid);
+  const lost = formatCount(cells.population() - kept.population());
+  onNote(`${name}: its own ${grid.width}x${grid.height} grid cuts off ${lost} of its cells`);
+  return { ...setup, cells: kept };
+}
+
+function cellsUnder(pattern: LoadedPattern, rule: Rule, onNote: OnNote): StoredCells {
+  const cells = stored(pattern.cells);
+  if (rule.states === 2) {
+    if (pattern.twoStateCells) return pattern.twoStateCells;
+    if (cells.topState < 2) return cells;
+    if (!pattern.board) onNote(`${pattern.name}: every non-zero state is alive in ${rule.name}`);
+    return cells.flattened();
+  }
+  if (pattern.oddValue === undefined && cells.topState < rule.states) return cells;
+  const state = pattern.oddValue ?? cells.topState;
+  throw new InputError(`${pattern.name}: state ${state} does not exist in ${rule.name}`, {
+    hint: `That rule has states 0 to ${rule.states - 1}. Name the right rule with --rule.`,
+  });
+}
+
+function chooseGrid(
+  pattern: LoadedPattern,
+  rule: Rule,
+  { gridSize, edge }: Placement,
+): Grid | null {
+  const size = gridSize ?? rule.grid ?? pattern.board;
+  if (!size) {
+    if (!edge || edge === 'infinite') return null;
+    throw new InputError(`--edge ${edge} needs a grid, and ${pattern.name} has none`, {
+      hint: 'Give it one with --grid-size.',
+    });
+  }
+  const { width, height } = size;
+  const { x, y } = gridSize ? ORIGIN : (rule.grid ?? ORIGIN);
+  const named = edge === 'dead' ? ({ kind: 'plane' } as const) : TORUS;
+  const topology = edge ? named : (rule.grid?.topology ?? TORUS);
+  if (topology.kind === 'sphere' && width !== height) {
+    throw new InputError(`a sphere must be square, not ${width}x${height}`);
+  }
+  return { x, y, width, height, topology };
+}
+
+/** Whether the file's own rule names this grid, or a smaller one that would clip it too. */
+function namesGrid({ rule = '' }: LoadedPattern, grid: Size): boolean {
+  const [, width, height = width] = /:\s*[a-z]\s*(\d+)(?:[^,]*,\s*(\d+))?/i.exec(rule) ?? [];
+  return Number(width) <= grid.width && Number(height) <= grid.height;
+}
+
+/** Golly centres the box in an RLE header. A box that is empty or too big goes top-left. */
+function gollyOffset({ headerSize }: LoadedPattern, grid: Rect): Point {
+  if (!headerSize) return ORIGIN;
+  const { width, height } = headerSize;
+  const fits = width > 0 && height > 0 && width <= grid.width && height <= grid.height;
+  return fits ? gollyCorner(headerSize) : grid;
+}
+
+/** The top-left corner of a box that Golly centres on (0, 0). */
+export function gollyCorner({ width, height }: Size): Point {
+  return { x: 0 - Math.floor(width / 2), y: 0 - Math.floor(height / 2) };
+}
+
+function chooseOffset(
+  { board, pinned }: LoadedPattern,
+  bounds: Rect | null,
+  grid: Rect | null,
+  { at, gridSize }: Placement,
+): Point {
+  // Header sizes are often wrong, so only a matrix or soup counts its dead margin.
+  const box = board && !pinned ? { ...ORIGIN, ...board } : bounds;
+  if (!box) return ORIGIN;
+  const moveTo = ({ x, y }: Point): Point => ({ x: x - box.x, y: y - box.y });
+  if (at) return moveTo(at);
+  if (!grid) return ORIGIN;
+  if (pinned) return board ? grid : ORIGIN;
+  if (!gridSize && !board) return moveTo(gollyCorner(box));
+  return moveTo({
+    x: grid.x + Math.floor((grid.width - box.width) / 2),
+    y: grid.y + Math.floor((grid.height - box.height) / 2),
+  });
+}
+
+function misfit(name: string, bounds: Rect, grid: Rect): InputError {
+  const isTooBig = bounds.width > grid.width || bounds.height > grid.height;
+  const where = isTooBig ? '' : ` at ${bounds.x},${bounds.y}`;
+  return new InputError(
+    `${name} is ${bounds.width}x${bounds.height} cells, and does not fit${where} on a ` +
+      `${grid.width}x${grid.height} grid`,
+    { hint: isTooBig ? 'Use a larger --grid-size.' : 'Use a larger --grid-size, or --at X,Y.' },
+  );
+}

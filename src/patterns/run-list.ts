@@ -1,0 +1,132 @@
+import type { Cells, RunVisitor } from '../model/cells.js';
+import { InputError } from '../model/errors.js';
+import { moved, rectBetween, type Point, type Rect } from '../model/rect.js';
+import { formatCount, MAX_POPULATION, MAX_REACH } from './limits.js';
+
+/** Cells that know their highest state, and can be moved or flattened without a visit to each. */
+export interface StoredCells extends Cells {
+  readonly topState: number;
+  movedBy(offset: Point): StoredCells;
+  /** The same cells, all in state 1. */
+  flattened(): StoredCells;
+}
+
+export const ORIGIN: Point = { x: 0, y: 0 };
+
+const LONGEST_RUN = 2 ** 22;
+const FIRST_CHUNK_WORDS = 256;
+const LARGEST_CHUNK_WORDS = 2 ** 20;
+
+/**
+ * Each run is two words: x, then length << 8 | state. A pair whose second word is 0 gives the y of
+ * the runs after it. Memory follows the number of runs, never the area that they span.
+ */
+interface Runs {
+  readonly chunks: readonly Int32Array[];
+  readonly population: number;
+  readonly bounds: Rect | null;
+}
+
+class RunList implements StoredCells {
+  constructor(
+    private readonly runs: Runs,
+    private readonly origin: Point,
+    readonly topState: number,
+  ) {}
+
+  population(): bigint {
+    return BigInt(this.runs.population);
+  }
+
+  bounds(): Rect | null {
+    return this.runs.bounds && moved(this.runs.bounds, this.origin);
+  }
+
+  forEachRun(visit: RunVisitor): void {
+    const { x: originX, y: originY } = this.origin;
+    const isFlat = this.topState === 1;
+    let y = 0;
+    for (const chunk of this.runs.chunks) {
+      for (let at = 0; at < chunk.length; at += 2) {
+        const run = chunk[at + 1];
+        if (run === 0) y = chunk[at] + originY;
+        else visit(chunk[at] + originX, y, run >> 8, isFlat ? 1 : run & 0xff);
+      }
+    }
+  }
+
+  movedBy({ x, y }: Point): RunList {
+    return new RunList(this.runs, { x: this.origin.x + x, y: this.origin.y + y }, this.topState);
+  }
+
+  flattened(): RunList {
+    return new RunList(this.runs, this.origin, Math.min(this.topState, 1));
+  }
+}
+
+export class RunListBuilder {
+  private readonly fullChunks: Int32Array[] = [];
+  private chunk = new Int32Array(FIRST_CHUNK_WORDS);
+  private used = 0;
+  private row = NaN;
+  private population = 0;
+  private topState = 0;
+  private left = Infinity;
+  private top = Infinity;
+  private right = -Infinity;
+  private bottom = -Infinity;
+
+  /** Takes runs in any order, each of a state from 1 to 255. They must not overlap. */
+  add(x: number, y: number, length: number, state: number): void {
+    if (y !== this.row) this.startRow(y);
+    if (x < this.left) this.left = checkedReach(x);
+    if (x + length > this.right) this.right = checkedReach(x + length);
+    if (state > this.topState) this.topState = state;
+    this.population += length;
+    if (this.population > MAX_POPULATION) {
+      throw new InputError(`a pattern may have at most ${formatCount(MAX_POPULATION)} live cells`);
+    }
+    for (; length > LONGEST_RUN; length -= LONGEST_RUN, x += LONGEST_RUN) {
+      this.push(x, (LONGEST_RUN << 8) | state);
+    }
+    this.push(x, (length << 8) | state);
+  }
+
+  /** Adds a row of states from (x, y) eastwards. */
+  addRow(x: number, y: number, states: Uint8Array): void {
+    for (let start = 0, end = 1; start < states.length; start = end++) {
+      const state = states[start];
+      while (end < states.length && states[end] === state) end++;
+      if (state !== 0) this.add(x + start, y, end - start, state);
+    }
+  }
+
+  finish(origin: Point = ORIGIN): StoredCells {
+    const { population, left, top, right, bottom } = this;
+    const chunks = [...this.fullChunks, this.chunk.subarray(0, this.used)];
+    const bounds = population > 0 ? rectBetween(left, top, right, bottom) : null;
+    return new RunList({ chunks, population, bounds }, origin, this.topState);
+  }
+
+  private startRow(y: number): void {
+    this.row = checkedReach(y);
+    this.top = Math.min(this.top, y);
+    this.bottom = Math.max(this.bottom, y + 1);
+    this.push(y, 0);
+  }
+
+  private push(first: number, second: number): void {
+    if (this.used === this.chunk.length) {
+      this.fullChunks.push(this.chunk);
+      this.chunk = new Int32Array(Math.min(2 * this.used, LARGEST_CHUNK_WORDS));
+      this.used = 0;
+    }
+    this.chunk[this.used++] = first;
+    this.chunk[this.used++] = second;
+  }
+}
+
+function checkedReach(coordinate: number): number {
+  if (Math.abs(coordinate) <= MAX_REACH) return coordinate;
+  throw new InputError(`a pattern may reach at most ${formatCount(MAX_REACH)} cells each way`);
+}

@@ -1,0 +1,95 @@
+import { InputError } from '../model/errors.js';
+
+export interface Line {
+  /** Without the space around it. */
+  readonly text: string;
+  /** How many characters of space came before the text. */
+  readonly indent: number;
+  /** The offsets of its first byte and of the next line's. */
+  readonly start: number;
+  readonly next: number;
+}
+
+export const LINE_FEED = 10;
+export const CARRIAGE_RETURN = 13;
+
+/** The bytes of a pattern file. Lines are decoded on demand, and counted only for an error. */
+export class Source {
+  constructor(
+    readonly bytes: Buffer,
+    readonly fileName: string,
+  ) {}
+
+  *lines(from = 0): Generator<Line> {
+    const { bytes } = this;
+    for (let start = from; start < bytes.length;) {
+      const end = this.endOfLine(start);
+      // A file converted to CRLF twice ends its lines with CR CR LF.
+      const isDoubled = bytes[end + 1] === CARRIAGE_RETURN && bytes[end + 2] === LINE_FEED;
+      const extra = isDoubled ? 2 : Number(bytes[end + 1] === LINE_FEED);
+      const next = end + 1 + (bytes[end] === CARRIAGE_RETURN ? extra : 0);
+      // A byte-order mark counts as space here.
+      const padded = bytes.toString('utf8', start, end).trimEnd();
+      const text = padded.trimStart();
+      yield { text, indent: padded.length - text.length, start, next };
+      start = next;
+    }
+  }
+
+  endOfLine(offset: number): number {
+    const { bytes } = this;
+    let end = offset;
+    while (end < bytes.length && bytes[end] !== LINE_FEED && bytes[end] !== CARRIAGE_RETURN) end++;
+    return end;
+  }
+
+  /** The byte offset of a character of a line's text. */
+  offsetOf(line: Line, index = 0): number {
+    const textStart = this.bytes.indexOf(line.text.slice(0, 1), line.start);
+    return Math.max(textStart, line.start) + Buffer.byteLength(line.text.slice(0, index));
+  }
+
+  error(line: Line, index: number, cause: string, hint?: string): InputError {
+    return this.errorAt(this.offsetOf(line, index), cause, hint);
+  }
+
+  errorAt(offset: number, cause: string, hint?: string): InputError {
+    let number = 0;
+    let start = 0;
+    for (const line of this.lines()) {
+      if (line.start > offset) break;
+      number++;
+      start = line.start;
+    }
+    const column = this.bytes.toString('utf8', start, offset).replace(/^\uFEFF/, '').length + 1;
+    return new PlacedError(`${this.fileName}:${number}:${column}: ${cause}`, { hint });
+  }
+
+  /** Names the file, and the offset if there is one, in an error that came without them. */
+  blame(error: unknown, offset?: number): unknown {
+    if (!(error instanceof InputError) || error instanceof PlacedError) return error;
+    if (offset !== undefined) return this.errorAt(offset, error.message, error.hint);
+    return new PlacedError(`${this.fileName}: ${error.message}`, { hint: error.hint });
+  }
+}
+
+class PlacedError extends InputError {}
+
+/** Text from a file, made safe for a terminal. */
+export function printable(text: string): string {
+  return text.replace(/[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu, (character) =>
+    character === '\t' ? ' ' : '\uFFFD',
+  );
+}
+
+export function quoted(text: string): string {
+  return `"${printable(text.length > 30 ? `${text.slice(0, 30)}...` : text)}"`;
+}
+
+/** A position or generation from a comment line. */
+export function wholeNumber(digits: string, source: Source, line: Line): number {
+  // Adding 0 turns -0 into 0.
+  const value = Number(digits) + 0;
+  if (Number.isSafeInteger(value)) return value;
+  throw source.error(line, line.text.indexOf(digits), `${quoted(digits)} is past the limit, 2^53`);
+}

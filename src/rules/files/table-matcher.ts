@@ -1,0 +1,132 @@
+/*
+ * Golly expands every variable and symmetry of a table into plain transitions, which can run to
+ * billions. Here the table stays as it is written. Bit sets pick the transitions that could match,
+ * 32 at a time, with the cells turned instead of the transitions. Only those few are then tried in
+ * full, and a variable is bound only to states that are really there.
+ */
+
+/** A state, a set of states, or a variable. Each use of a variable is the same object. */
+export interface Term {
+  readonly variable?: string;
+  readonly values: readonly number[];
+}
+
+export interface Transition {
+  /** The centre, then its neighbours. */
+  readonly inputs: readonly Term[];
+  readonly output: Term;
+}
+
+/** The orders in which the neighbours may be read, or any order at all. */
+export type Symmetry = readonly (readonly number[])[] | 'permute';
+
+interface Layout {
+  readonly states: number;
+  readonly symmetry: Symmetry;
+  /** Where each input lies among the nine cells. */
+  readonly indices: readonly number[];
+}
+
+type Accepts = (input: number, state: number) => boolean;
+
+/** Gives `TableRule.next`. A cell that no transition matches keeps its state. */
+export function tableMatcher(
+  transitions: readonly Transition[],
+  { states, symmetry, indices }: Layout,
+): (cells: Uint8Array) => number {
+  const words = Math.ceil(transitions.length / 32);
+  const rowOf = (input: number, state: number): number => (input * states + state) * words;
+  // Bit t of a row is set if transition t takes that state at that input.
+  const takers = new Int32Array(rowOf(indices.length, 0));
+  transitions.forEach(({ inputs }, number) => {
+    inputs.forEach(({ values }, input) => {
+      // Under `permute` any neighbour may meet any term, so all of them share the rows of input 1.
+      const row = symmetry === 'permute' ? Math.min(input, 1) : input;
+      for (const state of values) takers[rowOf(row, state) + (number >> 5)] |= 1 << number;
+    });
+  });
+  const [centreIndex, ...ringIndices] = indices;
+  const orders = symmetry === 'permute' ? [ringIndices.map((_, at) => at)] : symmetry;
+  const stride = symmetry === 'permute' ? 0 : 1;
+
+  return (cells) => {
+    const centre = cells[centreIndex];
+    const ring = ringIndices.map((index) => cells[index]);
+    for (let word = 0; word < words; word++) {
+      let candidates = 0;
+      for (const order of orders) {
+        let bits = takers[rowOf(0, centre) + word];
+        for (let at = 0; bits !== 0 && at < ring.length; at++) {
+          bits &= takers[rowOf(1 + at * stride, ring[order[at]]) + word];
+        }
+        candidates |= bits;
+      }
+      for (; candidates !== 0; candidates &= candidates - 1) {
+        const transition = transitions[32 * word + 31 - Math.clz32(candidates & -candidates)];
+        const result = resultOf(transition, centre, ring, symmetry);
+        if (result !== undefined) return result;
+      }
+    }
+    return centre;
+  };
+}
+
+/** What a transition that the bit sets let through gives, if it really matches. */
+function resultOf(
+  { inputs, output }: Transition,
+  centre: number,
+  ring: readonly number[],
+  symmetry: Symmetry,
+): number | undefined {
+  const bound = boundVariables(inputs, output);
+  if (bound.length === 0 && symmetry !== 'permute') return output.values[0];
+  const bindings = new Map<Term, number>();
+  const accepts: Accepts = (input, state) => {
+    const binding = bindings.get(inputs[input]);
+    return binding === undefined ? inputs[input].values.includes(state) : binding === state;
+  };
+  const bind = (depth: number): boolean => {
+    if (!accepts(0, centre) || !ringMatches(ring, symmetry, accepts)) return false;
+    if (depth === bound.length) return true;
+    for (const state of bound[depth].values) {
+      if (state !== centre && !ring.includes(state)) continue;
+      bindings.set(bound[depth], state);
+      if (bind(depth + 1)) return true;
+    }
+    bindings.delete(bound[depth]);
+    return false;
+  };
+  return bind(0) ? (bindings.get(output) ?? output.values[0]) : undefined;
+}
+
+/**
+ * A variable that is used twice stands for one state. Where several bindings match, Golly takes the
+ * first, varying the last name in the alphabet most slowly.
+ */
+function boundVariables(inputs: readonly Term[], output: Term): Term[] {
+  return inputs
+    .filter(
+      (term, at) =>
+        term.variable !== undefined &&
+        inputs.indexOf(term) === at &&
+        (term === output || inputs.includes(term, at + 1)),
+    )
+    .sort((a, b) => (String(a.variable) < String(b.variable) ? 1 : -1));
+}
+
+function ringMatches(ring: readonly number[], symmetry: Symmetry, accepts: Accepts): boolean {
+  if (symmetry !== 'permute') {
+    return symmetry.some((order) => order.every((from, at) => accepts(at + 1, ring[from])));
+  }
+  // A bipartite matching: seat each neighbour at a term, moving those already seated if need be.
+  const seated = ring.map(() => -1);
+  const seat = (neighbour: number, tried: boolean[]): boolean =>
+    seated.some((sitter, term) => {
+      if (tried[term] || !accepts(term + 1, ring[neighbour])) return false;
+      tried[term] = true;
+      if (sitter >= 0 && !seat(sitter, tried)) return false;
+      seated[term] = neighbour;
+      return true;
+    });
+  return ring.every((_, neighbour) => seat(neighbour, []));
+}

@@ -1,0 +1,115 @@
+import type { TableRule } from '../../model/rule.js';
+import { indexOf, maskOf, RING, ringOrders, type Direction } from '../neighbourhood.js';
+import type { RuleLine, Section } from './section.js';
+import { tableMatcher, type Symmetry, type Term, type Transition } from './table-matcher.js';
+
+const MAX_TRANSITIONS = 200_000;
+
+interface Neighbourhood {
+  /** The neighbours, in the order in which a transition lists them after the centre. */
+  readonly ring: readonly Direction[];
+  readonly symmetries: readonly string[];
+}
+
+const SQUARE = ['rotate4', 'rotate4reflect', 'reflect_horizontal'];
+
+const NEIGHBOURHOODS = new Map<string, Neighbourhood>([
+  ['moore', { ring: RING, symmetries: [...SQUARE, 'rotate8', 'rotate8reflect'] }],
+  ['vonneumann', { ring: ['N', 'E', 'S', 'W'], symmetries: SQUARE }],
+  [
+    'hexagonal',
+    {
+      ring: ['N', 'E', 'SE', 'S', 'W', 'NW'],
+      symmetries: ['rotate2', 'rotate3', 'rotate6', 'rotate6reflect'],
+    },
+  ],
+  ['onedimensional', { ring: ['W', 'E'], symmetries: ['reflect'] }],
+]);
+
+/** `@TABLE`: transitions in order, of which the first to match gives the next state. */
+export function parseTable(section: Section, name: string): TableRule {
+  const states = section.stateCount('n_states');
+  const kind = section.setting('neighborhood');
+  const neighbourhood = NEIGHBOURHOODS.get(kind.text.toLowerCase());
+  if (!neighbourhood) throw section.error(kind, `the neighbourhood ${kind.text} is not supported`);
+  const inputs: Direction[] = ['C', ...neighbourhood.ring];
+  const symmetry = parseSymmetry(section, neighbourhood);
+
+  const reader = new TableReader(section, states, inputs.length);
+  const transitions: Transition[] = [];
+  for (const line of section.body(['n_states', 'neighborhood', 'symmetries'])) {
+    if (/^var /i.test(line.text)) reader.defineVariable(line);
+    else if (transitions.push(reader.transition(line)) > MAX_TRANSITIONS) {
+      throw section.error(line, 'a table may have at most 200,000 transitions');
+    }
+  }
+  const next = tableMatcher(transitions, { states, symmetry, indices: inputs.map(indexOf) });
+  return { family: 'table', name, states, reads: maskOf(inputs), next };
+}
+
+function parseSymmetry(section: Section, { ring, symmetries }: Neighbourhood): Symmetry {
+  const line = section.setting('symmetries');
+  const name = line.text.toLowerCase();
+  if (name === 'permute') return name;
+  if (name !== 'none' && !symmetries.includes(name)) {
+    throw section.error(line, `the symmetry ${line.text} is not supported in this neighbourhood`);
+  }
+  // Swapping west and east is half a turn of a ring of two.
+  if (name === 'reflect') return ringOrders(2, 1, false);
+  const turns = Number(/\d/.exec(name)?.[0] ?? 1);
+  return ringOrders(ring.length, ring.length / turns, name.includes('reflect'));
+}
+
+class TableReader {
+  private readonly terms = new Map<string, Term>();
+
+  constructor(
+    private readonly section: Section,
+    private readonly states: number,
+    private readonly inputCount: number,
+  ) {}
+
+  defineVariable(line: RuleLine): void {
+    const [name, ...members] = line.text.slice(4).match(/[^ ,={}]+/g) ?? [];
+    if (!name || members.length === 0) {
+      throw this.section.error(line, 'a variable is written like "var a={0,1}"');
+    }
+    this.terms.set(name, { variable: name, values: this.valuesOf(members, line) });
+  }
+
+  transition(line: RuleLine): Transition {
+    const isCompact = /^\w+$/.test(line.text);
+    const tokens = isCompact ? [...line.text] : (line.text.match(/\{[^{}]*\}|[^ ,]+/g) ?? []);
+    if (tokens.length !== this.inputCount + 1) {
+      throw this.section.error(line, `a transition must have ${this.inputCount + 1} entries`);
+    }
+    const inputs = tokens.map((token) => this.term(token, line));
+    const [output] = inputs.splice(-1);
+    if (output.values.length > 1 && !(output.variable && inputs.includes(output))) {
+      throw this.section.error(line, 'the result must be a state, or a variable of the inputs');
+    }
+    return { inputs, output };
+  }
+
+  private term(token: string, line: RuleLine): Term {
+    const term = this.terms.get(token) ?? { values: this.literalValues(token, line) };
+    this.terms.set(token, term);
+    return term;
+  }
+
+  private literalValues(token: string, line: RuleLine): number[] {
+    if (/^\d+$/.test(token) && Number(token) < this.states) return [Number(token)];
+    const members = /^\{.*\}$/.test(token) ? token.match(/[^ ,{}]+/g) : null;
+    if (members) return this.valuesOf(members, line);
+    throw this.section.error(line, `"${token.slice(0, 30)}" is neither a state nor a variable`);
+  }
+
+  /** Repeats are dropped, so variables made of variables cannot outgrow the number of states. */
+  private valuesOf(members: readonly string[], line: RuleLine): number[] {
+    const values = new Set<number>();
+    for (const member of new Set(members)) {
+      for (const value of this.term(member, line).values) values.add(value);
+    }
+    return [...values];
+  }
+}

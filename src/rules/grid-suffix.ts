@@ -1,0 +1,89 @@
+import { InputError } from '../model/errors.js';
+import type { Grid, Topology } from '../model/grid.js';
+import type { Rule } from '../model/rule.js';
+
+const MAX_SIDE = 2_000_000_000;
+
+const LETTERS = { plane: 'P', torus: 'T', klein: 'K', cross: 'C', sphere: 'S' } as const;
+
+interface Side {
+  readonly length: number;
+  readonly isTwisted: boolean;
+  readonly shift: number;
+}
+
+/** What follows the colon in `B3/S23:T80,60`. Undefined when both sides are infinite. */
+export function parseGrid(suffix: string, rule: Rule): Grid | undefined {
+  const match = /^([PTKCS])(\d+\*?(?:[-+]\d+)?)(?:,(\d+\*?(?:[-+]\d+)?))?$/i.exec(suffix);
+  if (!match) throw new InputError(`:${suffix} is not a grid such as :T80,60 or :P80,60`);
+  const across = parseSide(match[2]);
+  const down = parseSide(match[3] ?? `${across.length}`);
+  if (across.length === 0 && down.length === 0) return undefined;
+  if (across.length === 0 || down.length === 0) {
+    throw new InputError(
+      `the grid :${suffix} is infinite in one direction, which is not supported`,
+      {
+        hint: 'Use --rule to give it a finite width and height.',
+      },
+    );
+  }
+  const topology = topologyOf(match[1].toUpperCase(), across, down);
+  if (rule.family === 'range' && !['P', 'T'].includes(spellTopology(topology).join(''))) {
+    throw new InputError('Larger than Life runs only on a plane or a torus without a shift');
+  }
+  // Golly widens a grid that is narrower than a Larger than Life rule reaches.
+  const least = rule.family === 'range' ? 2 * rule.radius : 1;
+  const [width, height] = [across, down].map(({ length }) => Math.max(length, least));
+  return { x: 0 - Math.floor(width / 2), y: 0 - Math.floor(height / 2), width, height, topology };
+}
+
+/** The rule's name with a grid suffix, as Golly reads it. */
+export function ruleWithGrid(rule: Rule, grid: Grid | null | undefined): string {
+  if (!grid) return rule.name;
+  const [letter, across, down] = spellTopology(grid.topology);
+  const height = grid.topology.kind === 'sphere' ? '' : `,${grid.height}${down}`;
+  return `${rule.name}:${letter}${grid.width}${across}${height}`;
+}
+
+/** The grid's letter, and the marks that follow its width and its height. */
+function spellTopology(topology: Topology): [letter: string, across: string, down: string] {
+  const letter = LETTERS[topology.kind];
+  const signed = (shift: number): string => (shift > 0 ? `+${shift}` : `${shift || ''}`);
+  if (topology.kind === 'torus') return [letter, signed(topology.shiftX), signed(topology.shiftY)];
+  if (topology.kind !== 'klein') return [letter, '', ''];
+  const twist = `*${signed(topology.shift)}`;
+  return topology.twisted === 'topBottom' ? [letter, twist, ''] : [letter, '', twist];
+}
+
+function parseSide(text: string): Side {
+  const length = parseInt(text, 10);
+  const shift = Number(/[-+]\d+/.exec(text)?.[0] ?? 0);
+  if (Math.max(length, Math.abs(shift)) > MAX_SIDE) {
+    throw new InputError('a side of a grid may have at most 2,000,000,000 cells');
+  }
+  return { length, isTwisted: text.includes('*'), shift: shift % length || 0 };
+}
+
+function topologyOf(letter: string, across: Side, down: Side): Topology {
+  if (letter === 'K') return kleinBottle(across, down);
+  if (across.isTwisted || down.isTwisted) throw new InputError('only a :K grid takes a "*"');
+  if (letter === 'T') {
+    if (across.shift && down.shift)
+      throw new InputError('a torus can shift only one pair of edges');
+    return { kind: 'torus', shiftX: across.shift, shiftY: down.shift };
+  }
+  if (across.shift || down.shift) throw new InputError(`a :${letter} grid cannot have a shift`);
+  if (letter !== 'S') return { kind: letter === 'P' ? 'plane' : 'cross' };
+  if (across.length !== down.length) throw new InputError('a sphere must be square');
+  return { kind: 'sphere' };
+}
+
+function kleinBottle(across: Side, down: Side): Topology {
+  const [twisted, straight] = across.isTwisted ? [across, down] : [down, across];
+  if (straight.isTwisted || straight.shift) {
+    throw new InputError('a Klein bottle twists one pair of edges, and can shift only that pair');
+  }
+  // As in Golly, every shift counts as 1, and none counts on a side of odd length.
+  const shift = Number(twisted.shift !== 0 && twisted.length % 2 === 0);
+  return { kind: 'klein', twisted: across.isTwisted ? 'topBottom' : 'leftRight', shift };
+}

@@ -1,0 +1,11 @@
+export { ruleWithGrid } from './grid-suffix.js';
+export { namedRules, type NamedRule } from './named.js';
+export { parseRule, type RuleOptions } from './parse.js';
+export {
+  bornOn,
+  ruleList,
+  survivesBetween,
+  type Clause,
+  type Condition,
+  type RuleListOptions,
+} from './rule-list.js';

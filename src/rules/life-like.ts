@@ -1,0 +1,101 @@
+import { InputError } from '../model/errors.js';
+import type { MapRule } from '../model/rule.js';
+import { arrangementsOf, lettersFor } from './hensel.js';
+import { BITS, countBits, HEXAGONAL, MOORE, tabulate, VON_NEUMANN } from './neighbourhood.js';
+
+/** The shapes that each count applies to, in Hensel's letters. Null stands for all of them. */
+type Counts = ReadonlyMap<number, readonly string[] | null>;
+
+interface Parts {
+  readonly births: string;
+  readonly survivals: string;
+  readonly states: number;
+  readonly suffix: string;
+}
+
+const NEIGHBOURHOODS: Record<string, number> = { '': MOORE, H: HEXAGONAL, V: VON_NEUMANN };
+
+const COUNTS = String.raw`(?:\d[-acei-rt-z\d]*?)?`;
+const SPELLING = new RegExp(
+  String.raw`^(?:g(?<leadingStates>\d+))?(?<firstTag>[bs])?(?<first>${COUNTS})` +
+    String.raw`(?:(?:[/_]|(?=[bs]))(?<secondTag>[bs])?(?<second>${COUNTS}))?(?<early>[hv])?` +
+    String.raw`(?:[/_][cg]?(?<states>\d+))?(?<late>[hv])?$`,
+);
+
+/** Birth and survival rules: totalistic, isotropic and Generations, in every usual spelling. */
+export function parseLifeLike(text: string): MapRule | undefined {
+  const parts = splitParts(text.toLowerCase());
+  if (!parts) return undefined;
+  const { states, suffix } = parts;
+  const neighbours = NEIGHBOURHOODS[suffix] & ~BITS.C;
+  const births = parseCounts(parts.births, countBits(neighbours));
+  const survivals = parseCounts(parts.survivals, countBits(neighbours));
+  const [born, survives] = [births, survivals].map(matcher);
+  const lives = tabulate((index) => (index & BITS.C ? survives : born)(index & neighbours));
+  const name =
+    states === 2
+      ? `B${spell(births)}/S${spell(survivals)}${suffix}`
+      : `${spell(survivals)}/${spell(births)}/${states}${suffix}`;
+  return mapRule(name, states, lives);
+}
+
+export function mapRule(name: string, states: number, lives: Uint8Array): MapRule {
+  if (states < 2 || states > 256) throw new InputError('a rule must have from 2 to 256 states');
+  if (states > 2 && lives[0]) throw new InputError('B0 is not supported in Generations rules');
+  return { family: 'map', name, states, lives };
+}
+
+function splitParts(text: string): Parts | undefined {
+  const groups: Partial<Record<string, string>> = SPELLING.exec(text)?.groups ?? {};
+  const { firstTag, secondTag, first = '', second, early, late } = groups;
+  const isRule = second !== undefined || (firstTag !== undefined && first !== '');
+  if (!isRule || (firstTag && firstTag === secondTag) || (early && late)) return undefined;
+  // With no letters, survival comes first: 23/3 is Life.
+  const isBirthFirst = firstTag === 'b' || secondTag === 's';
+  return {
+    births: isBirthFirst ? first : (second ?? ''),
+    survivals: isBirthFirst ? (second ?? '') : first,
+    states: Number(groups.states ?? groups.leadingStates ?? 2),
+    suffix: (early ?? late ?? '').toUpperCase(),
+  };
+}
+
+function parseCounts(text: string, neighbours: number): Counts {
+  const counts = new Map<number, readonly string[] | null>();
+  for (const [, digit, minus, letters] of text.matchAll(/(\d)(-?)(\D*)/g)) {
+    const count = Number(digit);
+    if (count > neighbours) throw new InputError(`a cell has only ${neighbours} neighbours`);
+    if (letters && neighbours < 8) {
+      throw new InputError('isotropic letters are supported only in the Moore neighbourhood');
+    }
+    const all = lettersFor(count);
+    const stray = [...letters].find((letter) => !all.includes(letter));
+    if (stray) throw new InputError(`${count}${stray} is not a shape in Hensel notation`);
+    const earlier = counts.get(count);
+    const chosen = all.filter(
+      (letter) => letters.includes(letter) === !minus || earlier?.includes(letter),
+    );
+    if (!letters || earlier === null || chosen.length === all.length) counts.set(count, null);
+    else if (chosen.length > 0) counts.set(count, chosen);
+  }
+  return counts;
+}
+
+function matcher(counts: Counts): (neighbours: number) => boolean {
+  const shapes = new Set(
+    [...counts].flatMap(([count, letters]) =>
+      (letters ?? []).flatMap((letter) => arrangementsOf(count, letter)),
+    ),
+  );
+  return (neighbours) => counts.get(countBits(neighbours)) === null || shapes.has(neighbours);
+}
+
+/** The shortest spelling, which is Golly's. */
+function spell(counts: Counts): string {
+  const spellCount = ([count, letters]: [number, readonly string[] | null]): string => {
+    if (!letters) return `${count}`;
+    const others = lettersFor(count).filter((letter) => !letters.includes(letter));
+    return count + (others.length + 1 < letters.length ? `-${others.join('')}` : letters.join(''));
+  };
+  return [...counts].map(spellCount).sort().join('');
+}

@@ -1,0 +1,40 @@
+/** The bit of each of the 3x3 cells in an index of `MapRule.lives`. */
+export const BITS = { NW: 256, N: 128, NE: 64, W: 32, C: 16, E: 8, SW: 4, S: 2, SE: 1 } as const;
+
+export type Direction = keyof typeof BITS;
+
+export const MOORE = 0b111_111_111;
+/** Hexagons on a square grid: NE and SW are not neighbours. */
+export const HEXAGONAL = 0b110_111_011;
+export const VON_NEUMANN = 0b010_111_010;
+
+/** Clockwise from north. */
+export const RING: readonly Direction[] = ['N', 'NE', 'E', 'SE', 'S', 'SW', 'W', 'NW'];
+
+/** Where a cell lies among the nine states that `TableRule.next` takes. */
+export function indexOf(direction: Direction): number {
+  return 8 - Math.log2(BITS[direction]);
+}
+
+export function maskOf(directions: readonly Direction[]): number {
+  return directions.reduce((mask, direction) => mask | BITS[direction], 0);
+}
+
+export function countBits(bits: number): number {
+  let count = 0;
+  for (let rest = bits; rest !== 0; rest &= rest - 1) count++;
+  return count;
+}
+
+/** The 512 entries of `MapRule.lives`. */
+export function tabulate(lives: (index: number) => boolean): Uint8Array {
+  return new Uint8Array(512).map((_, index) => Number(lives(index)));
+}
+
+/** The orders in which a ring of cells can be read, turning by `step` places and perhaps mirrored. */
+export function ringOrders(size: number, step: number, mirrored: boolean): number[][] {
+  const turns = Array.from({ length: size / step }, (_, turn) => turn * step);
+  return (mirrored ? [1, -1] : [1]).flatMap((sense) =>
+    turns.map((turn) => Array.from({ length: size }, (_, at) => (size + turn + sense * at) % size)),
+  );
+}

@@ -1,0 +1,69 @@
+import { InputError } from '../model/errors.js';
+import type { Rule } from '../model/rule.js';
+import { didYouMean } from '../model/suggest.js';
+import { lifeHistory, wireWorld } from './built-in-tables.js';
+import { loadRuleFile, ruleNamesIn } from './files/rule-file.js';
+import { parseGrid } from './grid-suffix.js';
+import { parseLargerThanLife } from './larger-than-life.js';
+import { parseLifeLike } from './life-like.js';
+import { parseMap, parseWolfram } from './map.js';
+import { namedRules, spellingOf } from './named.js';
+
+export interface RuleOptions {
+  /** Folders of Golly `.rule` files, searched in order. */
+  readonly rulePaths?: readonly string[];
+}
+
+const NOTATIONS = [parseLifeLike, parseMap, parseWolfram, parseLargerThanLife];
+const MAX_LENGTH = 2000;
+
+/** Reads a rule in any notation, by name, or from a `.rule` file, with its grid suffix if any. */
+export function parseRule(text: string, { rulePaths = [] }: RuleOptions = {}): Rule {
+  const compact = text.replace(/\s/g, '');
+  if (compact === '' || compact.length > MAX_LENGTH || /[^!-~]/.test(compact)) {
+    throw new InputError(`a rule must be from 1 to ${MAX_LENGTH} characters of plain ASCII`);
+  }
+  const [name, suffix] = compact.split(/:(.*)/);
+  const rule = explained(compact, () => fromNotation(name)) ?? fromName(name, rulePaths);
+  const grid = suffix ? explained(compact, () => parseGrid(suffix, rule)) : undefined;
+  return grid ? { ...rule, grid } : rule;
+}
+
+function fromNotation(text: string): Rule | undefined {
+  for (const parse of NOTATIONS) {
+    const rule = parse(text);
+    if (rule) return rule;
+  }
+  return undefined;
+}
+
+/** A file of that exact name wins over a well-known name, except that Life is always Life. */
+function fromName(name: string, folders: readonly string[]): Rule {
+  const rule = (/^life$/i.test(name) ? undefined : loadRuleFile(name, folders)) ?? wellKnown(name);
+  if (rule) return rule;
+  const fileNames = ruleNamesIn(folders);
+  const inOtherCase = fileNames.find((other) => other.toLowerCase() === name.toLowerCase());
+  const found = inOtherCase && loadRuleFile(inOtherCase, folders);
+  if (found) return found;
+  throw new InputError(`the rule ${name} is unknown or not supported`, {
+    hint:
+      didYouMean(name, [...namedRules.map((named) => named.name), ...fileNames]) ??
+      'Write it like B3/S23, or give the folder of its .rule file with --rule-path.',
+  });
+}
+
+function wellKnown(name: string): Rule | undefined {
+  const spelling = spellingOf(name);
+  if (!spelling) return undefined;
+  return [lifeHistory, wireWorld].find((rule) => rule.name === spelling) ?? fromNotation(spelling);
+}
+
+/** Puts the rule's text in front of what is wrong with it. */
+function explained<T>(text: string, parse: () => T): T {
+  try {
+    return parse();
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    throw new InputError(`rule ${text}: ${error.message}`, { hint: error.hint });
+  }
+}
