@@ -1,0 +1,66 @@
+import { deflateSync } from 'node:zlib';
+import type { Frame } from '../model/frame.js';
+import type { Rect } from '../model/rect.js';
+import type { Task } from '../model/task.js';
+import { changedRect, cropped, ONE_PIXEL, pairUp } from './changes.js';
+import { playableRate, startTick, type Encoder, type ReelPart } from './encoder.js';
+import { chunk, pngHead, scanlines, uint32s } from './png.js';
+
+// ffmpeg misreads partial frames that have fewer bits a pixel.
+const BIT_DEPTH = 8;
+const MAX_NUMERATOR = 0xffff;
+const KEEP_AND_REPLACE = Uint8Array.of(0, 0);
+
+/** A frame's delay as a 16-bit numerator and denominator, in the finest unit that holds it. */
+function delayFraction(reel: ReelPart, frame: number): number {
+  const delayIn = (unit: number): number =>
+    startTick(reel, frame + 1, unit) - startTick(reel, frame, unit);
+  const unit = [1000, 100, 10].find((ticks) => delayIn(ticks) <= MAX_NUMERATOR) ?? 1;
+  return Math.min(delayIn(unit), MAX_NUMERATOR) * 0x10000 + unit;
+}
+
+export function apngTrailer(comment?: string): Uint8Array {
+  const text = comment ? [chunk('tEXt', Buffer.from(`Comment\0${comment}`))] : [];
+  return Buffer.concat([...text, chunk('IEND')]);
+}
+
+/** Each frame replaces the rectangle that changed. The count comes first, so none is merged. */
+export function createApngEncoder(wanted: ReelPart, task: Task): Encoder {
+  const reel = { ...wanted, framesPerSecond: playableRate('APNG', wanted.framesPerSecond, task) };
+  const codes = Uint8Array.from(reel.palette.keys());
+  let previous: Frame | undefined;
+  let frameNumber = 0;
+  let sequence = 0;
+
+  const pixels = (frame: Frame): Buffer => deflateSync(scanlines(frame, codes, BIT_DEPTH));
+
+  function control({ x, y, width, height }: Rect): Buffer {
+    const delay = delayFraction(reel, frameNumber++);
+    return chunk('fcTL', uint32s(sequence++, width, height, x, y, delay), KEEP_AND_REPLACE);
+  }
+
+  function first(frame: Frame): Buffer[] {
+    return [
+      pngHead(reel, reel.palette, BIT_DEPTH),
+      chunk('acTL', uint32s(reel.frameCount, reel.repeats ? 0 : 1)),
+      control({ ...frame, x: 0, y: 0 }),
+      chunk('IDAT', pixels(frame)),
+    ];
+  }
+
+  function later(before: Frame, frame: Frame): Buffer[] {
+    const pairs = pairUp(before, frame);
+    const rect = changedRect(pairs) ?? ONE_PIXEL;
+    const patch = { ...frame, ...rect, bands: cropped(pairs, rect) };
+    return [control(rect), chunk('fdAT', uint32s(sequence++), pixels(patch))];
+  }
+
+  return {
+    add(frame) {
+      const chunks = previous ? later(previous, frame) : first(frame);
+      previous = frame;
+      return Buffer.concat(chunks);
+    },
+    end: apngTrailer,
+  };
+}

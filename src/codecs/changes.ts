@@ -1,0 +1,177 @@
+// Compares frames at the resolution of their tables. Two frames whose layouts differ are first cut
+// along each other's edges, which leaves tables of one shape.
+import type { Band, Frame } from '../model/frame.js';
+import { rectBetween, union, type Rect } from '../model/rect.js';
+import { gather } from './rows.js';
+
+/** A band of one frame, with what another frame shows in the same places. */
+export interface BandPair extends Band {
+  readonly top: number;
+  readonly before: Uint8Array;
+}
+
+/** New columns or rows, and the old one in which each lies. */
+interface Cut {
+  readonly sizes: Uint16Array;
+  readonly sources: Uint32Array;
+}
+
+function total(sizes: Uint16Array, count = sizes.length): number {
+  let sum = 0;
+  for (let i = 0; i < count; i++) sum += sizes[i];
+  return sum;
+}
+
+function areEqual(a: Uint16Array, b: Uint16Array): boolean {
+  return a === b || (a.length === b.length && a.every((size, i) => size === b[i]));
+}
+
+/** The pieces of `sizes`, which begin at pixel `origin`, between two pixels. */
+function window(sizes: Uint16Array, origin: number, from: number, to: number): Cut {
+  const pieces = new Uint16Array(sizes.length);
+  const sources = new Uint32Array(sizes.length);
+  let count = 0;
+  for (let i = 0, edge = origin; i < sizes.length && edge < to; edge += sizes[i++]) {
+    const size = Math.min(edge + sizes[i], to) - Math.max(edge, from);
+    if (size <= 0) continue;
+    pieces[count] = size;
+    sources[count++] = i;
+  }
+  return { sizes: pieces.subarray(0, count), sources: sources.subarray(0, count) };
+}
+
+/** Splits each of two cuts of one length at the other's edges. */
+function interleave(a: Cut, b: Cut): [Cut, Cut] {
+  const most = a.sizes.length + b.sizes.length;
+  const sizes = new Uint16Array(most);
+  const sources = [new Uint32Array(most), new Uint32Array(most)];
+  let count = 0;
+  for (let i = 0, j = 0, edge = 0, startA = 0, startB = 0; i < a.sizes.length; count++) {
+    const endA = startA + a.sizes[i];
+    const endB = startB + b.sizes[j];
+    sizes[count] = Math.min(endA, endB) - edge;
+    sources[0][count] = a.sources[i];
+    sources[1][count] = b.sources[j];
+    edge += sizes[count];
+    if (edge === endA) startA += a.sizes[i++];
+    if (edge === endB) startB += b.sizes[j++];
+  }
+  const cutOf = (side: number): Cut => ({
+    sizes: sizes.subarray(0, count),
+    sources: sources[side].subarray(0, count),
+  });
+  return [cutOf(0), cutOf(1)];
+}
+
+function recut(table: Uint8Array, band: Band, columns: Cut, rows: Cut): Uint8Array {
+  const width = columns.sizes.length;
+  const result = new Uint8Array(width * rows.sizes.length);
+  rows.sources.forEach((source, row) => {
+    gather(table, source * band.columnWidths.length, columns.sources, result, row * width);
+  });
+  return result;
+}
+
+interface PlacedBand {
+  readonly band: Band;
+  readonly top: number;
+  readonly bottom: number;
+}
+
+function placedBands(frame: Frame): PlacedBand[] {
+  let edge = 0;
+  return frame.bands.map((band) => ({ band, top: edge, bottom: (edge += total(band.rowHeights)) }));
+}
+
+function pairOverlap(a: PlacedBand, b: PlacedBand, width: number): BandPair[] {
+  const top = Math.max(a.top, b.top);
+  const bottom = Math.min(a.bottom, b.bottom);
+  if (top >= bottom) return [];
+  const isSameLayout =
+    a.top === b.top &&
+    areEqual(a.band.columnWidths, b.band.columnWidths) &&
+    areEqual(a.band.rowHeights, b.band.rowHeights);
+  if (isSameLayout) return [{ ...b.band, top, before: a.band.indices }];
+
+  const columnsOf = ({ band }: PlacedBand): Cut => window(band.columnWidths, 0, 0, width);
+  const rowsOf = (placed: PlacedBand): Cut =>
+    window(placed.band.rowHeights, placed.top, top, bottom);
+  const columns = interleave(columnsOf(a), columnsOf(b));
+  const rows = interleave(rowsOf(a), rowsOf(b));
+  const before = recut(a.band.indices, a.band, columns[0], rows[0]);
+  const indices = recut(b.band.indices, b.band, columns[1], rows[1]);
+  return [{ top, columnWidths: columns[0].sizes, rowHeights: rows[0].sizes, before, indices }];
+}
+
+/** Lays a frame over an earlier one of the same size. */
+export function pairUp(before: Frame, frame: Frame): BandPair[] {
+  const earlier = placedBands(before);
+  return placedBands(frame).flatMap((b) => earlier.flatMap((a) => pairOverlap(a, b, frame.width)));
+}
+
+function changesInBand(pair: BandPair, onlyTo: number): Rect | null {
+  const { columnWidths, rowHeights, indices, before } = pair;
+  if (Buffer.compare(before, indices) === 0) return null;
+  const width = columnWidths.length;
+  const differs = (at: number): boolean =>
+    before[at] !== indices[at] && (onlyTo < 0 || indices[at] === onlyTo);
+  let [left, right, top, bottom] = [width, 0, -1, 0];
+  for (let row = 0, start = 0; row < rowHeights.length; row++, start += width) {
+    let first = 0;
+    while (first < width && !differs(start + first)) first++;
+    if (first === width) continue;
+    let end = width;
+    while (end > right && !differs(start + end - 1)) end--;
+    left = Math.min(left, first);
+    right = end;
+    if (top < 0) top = row;
+    bottom = row + 1;
+  }
+  if (top < 0) return null;
+  return rectBetween(
+    total(columnWidths, left),
+    pair.top + total(rowHeights, top),
+    total(columnWidths, right),
+    pair.top + total(rowHeights, bottom),
+  );
+}
+
+/** The rectangle around the pixels that changed, or around those that changed to one index. */
+export function changedRect(pairs: readonly BandPair[], onlyTo = -1): Rect | null {
+  return pairs.reduce<Rect | null>((rect, pair) => union(rect, changesInBand(pair, onlyTo)), null);
+}
+
+/** What an animation draws for a frame that changes nothing, since no frame may be empty. */
+export const ONE_PIXEL: Rect = { x: 0, y: 0, width: 1, height: 1 };
+
+export function cropped(pairs: readonly BandPair[], { x, y, width, height }: Rect): BandPair[] {
+  return pairs.flatMap((pair) => {
+    const rows = window(pair.rowHeights, pair.top, y, y + height);
+    if (rows.sizes.length === 0) return [];
+    const columns = window(pair.columnWidths, 0, x, x + width);
+    return {
+      top: Math.max(pair.top - y, 0),
+      columnWidths: columns.sizes,
+      rowHeights: rows.sizes,
+      indices: recut(pair.indices, pair, columns, rows),
+      before: recut(pair.before, pair, columns, rows),
+    };
+  });
+}
+
+/** A copy of a frame with a rectangle set to one index. */
+export function filled(frame: Frame, rect: Rect, index: number): Frame {
+  const thirds = (start: number, size: number, whole: number): Uint16Array =>
+    Uint16Array.of(start, size, whole - start - size);
+  const mask: Band = {
+    columnWidths: thirds(rect.x, rect.width, frame.width),
+    rowHeights: thirds(rect.y, rect.height, frame.height),
+    indices: Uint8Array.of(0, 0, 0, 0, 1, 0, 0, 0, 0),
+  };
+  const bands = pairUp({ ...frame, bands: [mask] }, frame).map((pair) => {
+    const indices = pair.indices.slice();
+    for (let i = 0; i < indices.length; i++) if (pair.before[i]) indices[i] = index;
+    return { ...pair, indices };
+  });
+  return { ...frame, bands };
+}

@@ -1,0 +1,43 @@
+import type { Frame, Reel } from '../model/frame.js';
+import type { Task } from '../model/task.js';
+
+/** Turns frames into one file. Each call gives the bytes that are ready, which may be none. */
+export interface Encoder {
+  add(frame: Frame): Uint8Array;
+  /** `comment` is short ASCII text to keep in the file's metadata. */
+  end(comment?: string): Uint8Array;
+}
+
+export const NO_BYTES = new Uint8Array(0);
+
+/** Browsers play a frame of 10 ms or less for 100 ms. GIF counts in hundredths of a second. */
+const FASTEST_RATES = { GIF: 50, APNG: 90, WebP: 90 };
+
+/** The rate at which an animation can play, with a note where that is not the one asked for. */
+export function playableRate(
+  format: keyof typeof FASTEST_RATES,
+  framesPerSecond: number,
+  task: Task,
+): number {
+  const fastest = FASTEST_RATES[format];
+  if (framesPerSecond <= fastest) return framesPerSecond;
+  task.onNote?.(`${format} plays at ${fastest} fps at most: every frame is kept, at that rate.`);
+  return fastest;
+}
+
+/** A reel that may be one part of a longer one. */
+export interface ReelPart extends Reel {
+  /** The number of its first frame in the whole. Absent unless it is to be joined to others. */
+  readonly firstFrame?: number;
+}
+
+/**
+ * The tick at which a frame starts; frame `frameCount` is the end, after the hold. Delays are
+ * differences of these, so that rounding never adds up.
+ */
+export function startTick(reel: ReelPart, frame: number, ticksPerSecond: number): number {
+  const hold = frame === reel.frameCount ? reel.holdSeconds * ticksPerSecond : 0;
+  return Math.round(
+    ((frame + (reel.firstFrame ?? 0)) * ticksPerSecond) / reel.framesPerSecond + hold,
+  );
+}

@@ -1,0 +1,26 @@
+import type { Palette, Rgba } from '../model/colour.js';
+
+const BLACK: Rgba = [0, 0, 0, 255];
+const WHITE: Rgba = [255, 255, 255, 255];
+
+/** BT.709 luma, from 0 to 255. */
+export function luma([red, green, blue]: Rgba): number {
+  return 0.2126 * red + 0.7152 * green + 0.0722 * blue;
+}
+
+/** A colour as it looks in front of an opaque one. */
+export function over(colour: Rgba, behind: Rgba): Rgba {
+  const mix = (channel: number): number =>
+    Math.round(behind[channel] + ((colour[channel] - behind[channel]) * colour[3]) / 255);
+  return [mix(0), mix(1), mix(2), 255];
+}
+
+/**
+ * A palette for outputs that have no alpha. Behind a transparent background goes black or white,
+ * whichever is farther from the first visible colour, so that cells never vanish.
+ */
+export function opaquePalette(palette: Palette): Palette {
+  const ink = palette.slice(1).find(([, , , alpha]) => alpha > 0) ?? WHITE;
+  const background = over(palette[0], luma(ink) < 128 ? WHITE : BLACK);
+  return palette.map((colour, index) => (index === 0 ? background : over(colour, background)));
+}

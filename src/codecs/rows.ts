@@ -1,0 +1,87 @@
+import type { Band, Frame } from '../model/frame.js';
+
+/** Receives one line of pixels, which stands for `height` equal lines and is reused afterwards. */
+type RowVisitor = (line: Uint8Array, top: number, height: number) => void;
+
+/** The column in which every `stride`-th pixel of a line lies. */
+function columnsByPixel({ columnWidths }: Band, width: number, stride: number): Uint32Array {
+  const columns = new Uint32Array(width);
+  for (let column = 0, edge = 0, x = 0; column < columnWidths.length; column++) {
+    edge += columnWidths[column];
+    while (x * stride < edge) columns[x++] = column;
+  }
+  return columns;
+}
+
+/** Sets `into[at + i]` to `from[start + sources[i]]`. */
+export function gather(
+  from: Uint8Array,
+  start: number,
+  sources: Uint32Array,
+  into: Uint8Array,
+  at: number,
+): void {
+  for (let i = 0; i < sources.length; i++) into[at + i] = from[start + sources[i]];
+}
+
+/**
+ * Expands each row of a frame's tables to palette indices, once however thick the row is.
+ * A `stride` above 1 keeps every `stride`-th pixel each way.
+ */
+export function forEachRow(frame: Frame, visit: RowVisitor, stride = 1): void {
+  const line = new Uint8Array(Math.ceil(frame.width / stride));
+  let edge = 0;
+  for (const band of frame.bands) {
+    const { columnWidths, rowHeights, indices } = band;
+    const columns = columnsByPixel(band, line.length, stride);
+    const isExpanded = stride === 1 && columnWidths.length === line.length;
+    for (let row = 0; row < rowHeights.length; row++) {
+      const top = Math.ceil(edge / stride);
+      edge += rowHeights[row];
+      const height = Math.ceil(edge / stride) - top;
+      if (height === 0) continue;
+      const start = row * columnWidths.length;
+      if (isExpanded) line.set(indices.subarray(start, start + line.length));
+      else gather(indices, start, columns, line, 0);
+      visit(line, top, height);
+    }
+  }
+}
+
+/** Makes the `length` items at `start` stand `count` times in a row. */
+export function repeatLine(
+  items: Uint8Array | Uint32Array,
+  start: number,
+  length: number,
+  count: number,
+): void {
+  for (let done = 1; done < count; done *= 2) {
+    const copied = Math.min(done, count - done);
+    items.copyWithin(start + done * length, start, start + copied * length);
+  }
+}
+
+/** One palette index a pixel, row by row. */
+export function frameIndices(frame: Frame): Uint8Array {
+  const indices = new Uint8Array(frame.width * frame.height);
+  forEachRow(frame, (line, top, height) => {
+    indices.set(line, top * frame.width);
+    repeatLine(indices, top * frame.width, frame.width, height);
+  });
+  return indices;
+}
+
+/** Four bytes a pixel, row by row. */
+export function frameRgba(
+  frame: Frame,
+  rgba: Uint8Array = new Uint8Array(4 * frame.width * frame.height),
+): Uint8Array {
+  const colours = new Uint32Array(Uint8Array.from(frame.palette.flat()).buffer);
+  const pixels = new Uint32Array(rgba.buffer, rgba.byteOffset, frame.width * frame.height);
+  forEachRow(frame, (line, top, height) => {
+    const start = top * line.length;
+    for (let x = 0; x < line.length; x++) pixels[start + x] = colours[line[x]];
+    repeatLine(pixels, start, line.length, height);
+  });
+  return rgba;
+}

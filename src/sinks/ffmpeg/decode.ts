@@ -1,0 +1,59 @@
+import { access } from 'node:fs/promises';
+import { InputError, OutputError } from '../../model/errors.js';
+import type { Size } from '../../model/rect.js';
+import type { Task } from '../../model/task.js';
+import { reading } from '../target.js';
+import { fileUrl, startFfmpeg, STDOUT } from './process.js';
+import { findFfmpeg } from './program.js';
+import { words } from './settings.js';
+
+export interface DecodedFrame extends Size {
+  readonly rgba: Uint8Array;
+}
+
+const PAM_HEADER = /^P7\nWIDTH (\d+)\nHEIGHT (\d+)\n[^]*?ENDHDR\n/;
+const MAX_PAM_HEADER_BYTES = 128;
+
+/** Splits a stream of PAM pictures, each of which is a text header and then its pixels. */
+async function* pamFrames(chunks: AsyncIterable<Buffer>): AsyncGenerator<DecodedFrame> {
+  let unread: Buffer = Buffer.alloc(0);
+  let frame: DecodedFrame | undefined;
+  let filled = 0;
+  for await (const chunk of chunks) {
+    unread = unread.length > 0 ? Buffer.concat([unread, chunk]) : chunk;
+    while (unread.length > 0) {
+      if (!frame) {
+        const header = PAM_HEADER.exec(unread.toString('latin1', 0, MAX_PAM_HEADER_BYTES));
+        if (!header) break;
+        const [width, height] = [Number(header[1]), Number(header[2])];
+        frame = { width, height, rgba: new Uint8Array(4 * width * height) };
+        [unread, filled] = [unread.subarray(header[0].length), 0];
+      }
+      const copied = unread.copy(frame.rgba, filled);
+      unread = unread.subarray(copied);
+      filled += copied;
+      if (filled < frame.rgba.length) break;
+      yield frame;
+      frame = undefined;
+    }
+  }
+}
+
+/** Every frame of a video, once each, converted to RGB as its colour tags say. */
+export async function* decodeVideo(path: string, task: Task): AsyncGenerator<DecodedFrame, void> {
+  await reading(path, access(path));
+  // A steady rate in place of the file's timestamps keeps ffmpeg from repeating or dropping frames.
+  const input = { url: fileUrl(path), options: words('-protocol_whitelist file -r 25') };
+  const convert = '-vf scale=flags=neighbor+accurate_rnd+full_chroma_int -pix_fmt rgba';
+  const output = { url: STDOUT, options: words(`-map 0:v:0 ${convert} -c:v pam -f image2pipe`) };
+  const ffmpeg = await startFfmpeg(await findFfmpeg(task), { inputs: [input], output }, task);
+  try {
+    yield* pamFrames(ffmpeg.stdout);
+    await ffmpeg.finish();
+  } catch (cause) {
+    if (!(cause instanceof OutputError)) throw cause;
+    throw new InputError(`cannot read ${path} as a video: ${cause.message}`, { cause });
+  } finally {
+    await ffmpeg.kill();
+  }
+}

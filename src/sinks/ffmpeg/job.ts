@@ -1,0 +1,100 @@
+import { createReadStream } from 'node:fs';
+import { stat } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { OutputError } from '../../model/errors.js';
+import type { Sink } from '../../model/sink.js';
+import type { Task } from '../../model/task.js';
+import { writeWhole } from '../bytes.js';
+import { makeStagingFolder, moveInto, removeStagingFolder } from '../staging.js';
+import { locate, writing, type Target } from '../target.js';
+import { fileUrl, startFfmpeg, STDOUT, type Endpoint, type FfmpegProcess } from './process.js';
+import { findFfmpeg } from './program.js';
+
+/** One run of ffmpeg, from inputs to a file. */
+export interface Pass {
+  readonly inputs: readonly Endpoint[];
+  readonly outputOptions: readonly string[];
+  /** In the job's folder. By default, the job's output. */
+  readonly outputPath?: string;
+}
+
+export interface RunningPass {
+  readonly write: FfmpegProcess['write'];
+  /** Waits for the file, and fails if it has fewer frames than it should. */
+  readonly finish: (expectedFrames?: number) => Promise<void>;
+}
+
+/** An output that ffmpeg makes, in one or more passes. */
+export interface Job extends Omit<Sink<never>, 'write'> {
+  /** For the passes' own files. It goes when the job ends. */
+  readonly folder: string;
+  readonly outputPath: string;
+  readonly start: (pass: Pass) => Promise<RunningPass>;
+}
+
+/** The last count in ffmpeg's progress report. */
+async function framesWritten({ stdout }: FfmpegProcess): Promise<number> {
+  let frames = 0;
+  for await (const line of createInterface(stdout)) {
+    if (line.startsWith('frame=')) frames = Number(line.slice('frame='.length));
+  }
+  return frames;
+}
+
+function watch(ffmpeg: FfmpegProcess, path: string): RunningPass {
+  const frames = framesWritten(ffmpeg);
+  return {
+    write: ffmpeg.write,
+    async finish(expectedFrames = 0) {
+      await ffmpeg.finish();
+      const written = await stat(path).catch(() => undefined);
+      if (!written?.size) throw new OutputError('ffmpeg stopped without writing anything');
+      if ((await frames) >= expectedFrames) return;
+      throw new OutputError(`ffmpeg stopped after ${await frames} of ${expectedFrames} frames`);
+    },
+  };
+}
+
+/**
+ * ffmpeg always writes to a real file, since a container's index needs seeking. A stream, pipe or
+ * device gets a copy of the finished file, and so the same bytes as any other target.
+ */
+export async function openJob(target: Target, task: Task): Promise<Job> {
+  const program = await findFfmpeg(task);
+  const found = 'path' in target ? await writing(target, () => locate(target.path)) : undefined;
+  const file = found?.kind === 'file' ? found : undefined;
+  const folder = await writing(target, () => makeStagingFolder(file?.folder ?? tmpdir()));
+  const outputPath = join(folder, 'output');
+  let ffmpeg: FfmpegProcess | undefined;
+
+  async function cleanUp(): Promise<void> {
+    await ffmpeg?.kill();
+    await removeStagingFolder(folder);
+  }
+
+  return {
+    folder,
+    outputPath,
+    async start({ inputs, outputOptions, outputPath: path = outputPath }) {
+      const output = { url: fileUrl(path), options: [...outputOptions, '-progress', STDOUT] };
+      try {
+        ffmpeg = await startFfmpeg(program, { inputs, output }, task);
+      } catch (error) {
+        await cleanUp();
+        throw error;
+      }
+      return watch(ffmpeg, path);
+    },
+    async finish() {
+      if (file) return (await writing(target, () => stat(outputPath))).size;
+      return writeWhole(target, createReadStream(outputPath), task);
+    },
+    async commit() {
+      if (file) await writing(target, () => moveInto(outputPath, file));
+      await cleanUp();
+    },
+    abort: cleanUp,
+  };
+}

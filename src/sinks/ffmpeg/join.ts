@@ -1,0 +1,56 @@
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { InputError } from '../../model/errors.js';
+import type { Task } from '../../model/task.js';
+import { completed } from '../bytes.js';
+import { isVideo, type Format } from '../formats.js';
+import { labelText, readLabel } from '../label.js';
+import { writing, type Target } from '../target.js';
+import { openJob } from './job.js';
+import { fileUrl } from './process.js';
+import { containerArguments, words } from './settings.js';
+
+function listEntry(path: string): string {
+  if (/[\r\n]/.test(path)) throw new InputError(`a part's name has a line break: ${path}`);
+  return `file '${fileUrl(path).replaceAll("'", "'\\''")}'\n`;
+}
+
+async function sharedRate(paths: readonly string[]): Promise<number> {
+  let shared: number | undefined;
+  for (const path of paths) {
+    const rate = (await readLabel(path))?.framesPerSecond;
+    if (!rate) throw new InputError(`${path} is not a video that lifereel made`);
+    shared ??= rate;
+    if (rate !== shared) throw new InputError(`${path} runs at ${rate} fps, not ${shared}`);
+  }
+  if (!shared) throw new InputError('there are no parts to join');
+  return shared;
+}
+
+/** Joins videos in the order given, without encoding them again. Gives the size in bytes. */
+export async function joinVideos(
+  paths: readonly string[],
+  target: Target,
+  format: Format,
+  task: Task,
+  fingerprint?: string,
+): Promise<number> {
+  if (!isVideo(format)) throw new InputError(`video parts cannot be joined into ${format}`);
+  const framesPerSecond = await sharedRate(paths);
+  const entries = paths.map(listEntry);
+  const job = await openJob(target, task);
+  return completed(job, async () => {
+    const list = join(job.folder, 'parts');
+    await writing(target, () => writeFile(list, entries.join('')));
+    const pass = await job.start({
+      inputs: [{ url: fileUrl(list), options: words('-f concat -safe 0 -auto_convert 0') }],
+      outputOptions: [
+        // Containers round their durations, so each frame is timed afresh from its number. Our
+        // videos store their frames in the order shown.
+        ...words(`-c copy -bsf:v setts=ts=round(N/(${framesPerSecond}*TB))`),
+        ...containerArguments(format, labelText({ framesPerSecond, fingerprint })),
+      ],
+    });
+    await pass.finish();
+  });
+}

@@ -1,0 +1,25 @@
+import { createRequire } from 'node:module';
+import { OutputError } from '../../model/errors.js';
+import type { Task } from '../../model/task.js';
+
+/** An executable, and the arguments that come before ffmpeg's own. */
+export interface Program {
+  readonly path: string;
+  readonly leadingArguments: readonly string[];
+}
+
+/** FFMPEG_PATH, else the ffmpeg on PATH, else the bundled WebAssembly build. */
+export async function findFfmpeg(task: Task): Promise<Program> {
+  const { default: which } = await import('which');
+  const named = process.env.FFMPEG_PATH;
+  const path = which.sync(named || 'ffmpeg', { nothrow: true });
+  if (path) return { path, leadingArguments: [] };
+  if (named) {
+    throw new OutputError(`FFMPEG_PATH names ${named}, which is not a program`, {
+      hint: 'Correct it, or unset it to use the ffmpeg on PATH or the bundled one.',
+    });
+  }
+  task.onNote?.('Using the bundled ffmpeg. Install ffmpeg on PATH for several times the speed.');
+  const script = createRequire(import.meta.url).resolve('#dist/ffmpeg-bundled.js');
+  return { path: process.execPath, leadingArguments: [script] };
+}

@@ -1,0 +1,60 @@
+import {
+  createApngEncoder,
+  createGifEncoder,
+  encodePng,
+  type Encoder,
+  type ReelPart,
+} from '../codecs/index.js';
+import type { Frame, Reel } from '../model/frame.js';
+import type { Sink } from '../model/sink.js';
+import type { Task } from '../model/task.js';
+import { openByteSink } from './bytes.js';
+import type { Quality } from './ffmpeg/settings.js';
+import { openVideoSink, openWebpSink } from './ffmpeg/sinks.js';
+import { checkSize, isVideo, type Format } from './formats.js';
+import { fingerprintComment } from './label.js';
+import { openPngFramesSink } from './png-frames.js';
+import type { Target } from './target.js';
+
+export interface FrameSinkOptions {
+  readonly quality: Quality;
+  /** The number of the first frame. Give it only for one part of a longer render. */
+  readonly firstFrame?: number;
+  /** Asked once, after the last frame: at most 200 ASCII characters, and no spaces. */
+  readonly fingerprint?: () => string;
+}
+
+function createEncoder(format: Format, reel: ReelPart, task: Task): Encoder {
+  if (format === 'gif') return createGifEncoder(reel, task);
+  if (format === 'apng') return createApngEncoder(reel, task);
+  if (format === 'png' || format === 'frames') {
+    return { add: encodePng, end: () => new Uint8Array() };
+  }
+  throw new TypeError(`${format} is not made of pictures`);
+}
+
+/** On a stream, `frames` is one PNG file after another. */
+export async function openFrameSink(
+  format: Format,
+  target: Target,
+  reel: Reel,
+  options: FrameSinkOptions,
+  task: Task,
+): Promise<Sink<Frame>> {
+  const { firstFrame, fingerprint } = options;
+  checkSize(format, reel);
+  if (isVideo(format)) return openVideoSink(format, target, reel, options, task);
+  if (format === 'webp') return openWebpSink(target, reel, options, task);
+  if (format === 'frames' && 'path' in target) return openPngFramesSink(target, firstFrame, task);
+
+  const encoder = createEncoder(format, { ...reel, firstFrame }, task);
+  const bytes = await openByteSink(target, task);
+  return {
+    ...bytes,
+    write: (frame) => bytes.write(encoder.add(frame)),
+    async finish() {
+      await bytes.write(encoder.end(fingerprintComment(fingerprint?.())));
+      return bytes.finish();
+    },
+  };
+}

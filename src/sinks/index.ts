@@ -1,0 +1,11 @@
+export { openByteSink } from './bytes.js';
+export { decodeVideo, type DecodedFrame } from './ffmpeg/decode.js';
+export { encodeFolder, type EncodeOptions, type EncodedFolder } from './ffmpeg/encode-folder.js';
+export { joinVideos } from './ffmpeg/join.js';
+export { QUALITIES, x264Arguments, type Quality } from './ffmpeg/settings.js';
+export { FORMATS, formatOf, type Format } from './formats.js';
+export { openFrameSink, type FrameSinkOptions } from './frame-sink.js';
+export { joinAnimations } from './join-animations.js';
+export { readFingerprint } from './label.js';
+export { checkTarget, type Target } from './target.js';
+export { openTerminalSink } from './terminal.js';

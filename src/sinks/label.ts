@@ -1,0 +1,64 @@
+// What we keep in a file's comment. It is found by searching the bytes, so one reader serves every
+// container, and it can be rewritten in place.
+import { createReadStream } from 'node:fs';
+import { open } from 'node:fs/promises';
+import { reading } from './target.js';
+
+export interface Label {
+  readonly fingerprint?: string;
+  /** Of a video. Some containers round their timestamps, and joining needs the exact rate. */
+  readonly framesPerSecond?: number;
+}
+
+const MAX_FINGERPRINT_LENGTH = 200;
+const MAX_LABEL_LENGTH = MAX_FINGERPRINT_LENGTH + 64;
+const LABEL = /<lifereel(?: fps=([\d.e+-]+))?(?: fingerprint=([!-~]+))? +\/>/;
+
+export function labelText({ framesPerSecond, fingerprint }: Label, length = 0): string {
+  const rate = framesPerSecond ? ` fps=${framesPerSecond}` : '';
+  const fields = `<lifereel${rate}${fingerprint ? ` fingerprint=${fingerprint}` : ''}`;
+  return `${fields.padEnd(length - 3)} />`;
+}
+
+/** A label that leaves room for any fingerprint. */
+export function roomyLabelText(label: Label): string {
+  return labelText(label, MAX_LABEL_LENGTH);
+}
+
+export function fingerprintComment(fingerprint?: string): string | undefined {
+  return fingerprint && labelText({ fingerprint });
+}
+
+async function findLabel(path: string): Promise<{ label: Label; offset: number } | undefined> {
+  let text = '';
+  let bytesRead = 0;
+  for await (const piece of createReadStream(path, 'latin1') as AsyncIterable<string>) {
+    text = text.slice(-MAX_LABEL_LENGTH) + piece;
+    bytesRead += piece.length;
+    const match = LABEL.exec(text);
+    if (!match) continue;
+    const label = { framesPerSecond: Number(match[1]) || undefined, fingerprint: match[2] };
+    return { label, offset: bytesRead - text.length + match.index };
+  }
+}
+
+export async function readLabel(path: string): Promise<Label | undefined> {
+  return (await reading(path, findLabel(path)))?.label;
+}
+
+/** The fingerprint that a video or animation was written with, if any. */
+export async function readFingerprint(path: string): Promise<string | undefined> {
+  return (await readLabel(path))?.fingerprint;
+}
+
+/** Puts a fingerprint into the roomy label of a finished file. */
+export async function patchFingerprint(path: string, fingerprint: string): Promise<void> {
+  const found = await findLabel(path);
+  if (!found) throw new Error('ffmpeg left out its metadata');
+  const file = await open(path, 'r+');
+  try {
+    await file.write(roomyLabelText({ ...found.label, fingerprint }), found.offset, 'latin1');
+  } finally {
+    await file.close();
+  }
+}

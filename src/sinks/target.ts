@@ -1,0 +1,102 @@
+import { constants, type Stats } from 'node:fs';
+import { access, readlink, realpath, stat } from 'node:fs/promises';
+import { dirname, resolve } from 'node:path';
+import type { Writable } from 'node:stream';
+import { getSystemErrorMap } from 'node:util';
+import { InputError, LifereelError, OutputError } from '../model/errors.js';
+
+/** A stream belongs to the caller, and is never ended. */
+export type Target = { readonly path: string } | { readonly stream: Writable };
+
+/** What lies at a path, once links are followed. */
+export type Destination =
+  | { readonly kind: 'pipe' | 'device'; readonly path: string }
+  | {
+      readonly kind: 'file';
+      readonly path: string;
+      /** The nearest folder that exists. A rename from there is atomic. */
+      readonly folder: string;
+      /** The permissions of the file that will be replaced. */
+      readonly mode?: number;
+    };
+
+/** These may lead to a file that the shell opened, which replacing would take from under it. */
+const DESCRIPTOR_PATH = /^\/dev\/(stdout|stderr|fd\/\d+)$/;
+
+const HINTS: Partial<Record<string, string>> = {
+  ENOSPC: 'Free some space, or write to another disk.',
+  EACCES: 'Choose a place that you may write to.',
+  EROFS: 'Choose a place that you may write to.',
+};
+
+export function errorCode(error: unknown): string | undefined {
+  return (error as NodeJS.ErrnoException).code;
+}
+
+/** The system's words for a failure, without the name of a temporary file. */
+function reasonFor(error: unknown): string {
+  const { errno, message } = error as NodeJS.ErrnoException;
+  return getSystemErrorMap().get(errno ?? 0)?.[1] ?? message;
+}
+
+export function nameOf(target: Target): string {
+  return 'path' in target ? target.path : 'the output stream';
+}
+
+/** Runs file work, and reports its failure as a failure to write the target. */
+export async function writing<Result>(
+  target: Target,
+  work: () => Promise<Result>,
+  signal?: AbortSignal,
+): Promise<Result> {
+  try {
+    return await work();
+  } catch (cause) {
+    signal?.throwIfAborted();
+    if (cause instanceof LifereelError) throw cause;
+    const hint = HINTS[errorCode(cause) ?? ''];
+    throw new OutputError(`cannot write ${nameOf(target)}: ${reasonFor(cause)}`, { cause, hint });
+  }
+}
+
+/** Reads an input, and reports a failure as the input's. */
+export async function reading<Result>(path: string, work: Promise<Result>): Promise<Result> {
+  try {
+    return await work;
+  } catch (cause) {
+    throw new InputError(`cannot read ${path}: ${reasonFor(cause)}`, { cause });
+  }
+}
+
+async function statIfPresent(path: string): Promise<Stats | undefined> {
+  try {
+    return await stat(path);
+  } catch (error) {
+    if (errorCode(error) !== 'ENOENT') throw error;
+  }
+}
+
+/** The folder itself or its nearest ancestor that exists, which has to be writable. */
+export async function writableAncestor(folder: string): Promise<string> {
+  const isRoot = dirname(folder) === folder;
+  if (!isRoot && !(await statIfPresent(folder))) return writableAncestor(dirname(folder));
+  await access(folder, constants.W_OK);
+  return folder;
+}
+
+export async function locate(given: string): Promise<Destination> {
+  const path = resolve(given);
+  const stats = await statIfPresent(path);
+  if (stats?.isDirectory()) throw new Error('it is a folder');
+  if (stats) await access(path, constants.W_OK);
+  if (stats?.isFIFO()) return { kind: 'pipe', path };
+  if (stats && (!stats.isFile() || DESCRIPTOR_PATH.test(path))) return { kind: 'device', path };
+  const link = await readlink(path).catch(() => undefined);
+  if (link) return locate(resolve(await realpath(dirname(path)), link));
+  return { kind: 'file', path, folder: await writableAncestor(dirname(path)), mode: stats?.mode };
+}
+
+/** Fails where the target cannot be written. Makes nothing. */
+export async function checkTarget(target: Target): Promise<void> {
+  if ('path' in target) await writing(target, () => locate(target.path));
+}
