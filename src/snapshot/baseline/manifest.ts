@@ -1,0 +1,107 @@
+// Manifests are committed to users' repositories, so every later release must open this format.
+import * as v from 'valibot';
+import { InputError } from '../../model/errors.js';
+
+export const MANIFEST_NAME = 'manifest.json';
+export const FORMAT = 'lifereel-baseline';
+const VERSION = 1;
+
+const whole = v.pipe(v.number(), v.integer());
+const count = v.pipe(whole, v.minValue(0));
+const positive = v.pipe(v.number(), v.gtValue(0));
+const rect = v.object({ x: whole, y: whole, width: count, height: count });
+
+/** Only names of this shape are ever read, written or removed. */
+const frameFile = v.pipe(
+  v.string(),
+  v.regex(/^\d{1,9}\.png$/, 'expected a name like 0000.png, inside the folder'),
+);
+
+const camera = v.object({
+  viewport: rect,
+  region: rect,
+  level: v.pipe(count, v.maxValue(64)),
+  scale: positive,
+  offset: v.object({ x: v.number(), y: v.number() }),
+});
+
+const frame = v.object({
+  file: frameFile,
+  generation: whole,
+  population: v.union([count, v.pipe(v.string(), v.digits())]),
+  bounds: v.nullable(rect),
+  /** Absent where it is that of the frame before. */
+  camera: v.optional(camera),
+});
+
+const complete = v.object({
+  width: count,
+  height: count,
+  framesPerSecond: positive,
+  legend: v.record(
+    v.pipe(v.string(), v.regex(/^#([0-9a-f]{2}){3,4}$/, 'expected a colour like #fde725')),
+    v.pipe(v.string(), v.regex(/^\P{C}+$/u, 'expected plain text')),
+  ),
+  frames: v.pipe(
+    v.array(frame),
+    v.check((frames) => frames.length === 0 || !!frames[0].camera, 'the first has no camera'),
+  ),
+});
+
+/** Stands in for the manifest during an update, and names every file that the update may touch. */
+const unfinished = v.object({ updating: v.array(frameFile) });
+
+export type FrameEntry = v.InferOutput<typeof frame>;
+export type Manifest = v.InferOutput<typeof complete>;
+export type StoredManifest = Manifest | v.InferOutput<typeof unfinished>;
+
+export function parseManifest(text: string, path: string): StoredManifest {
+  const hint = 'Restore it from version control, or delete the folder and make the baseline again.';
+  let json: unknown;
+  try {
+    json = JSON.parse(text);
+  } catch (cause) {
+    throw new InputError(`${path} is not valid JSON`, { hint, cause });
+  }
+  if (!v.is(v.looseObject({ format: v.literal(FORMAT), version: positive }), json)) {
+    throw new InputError(`${path} is not the manifest of a lifereel baseline`, {
+      hint: 'Give the baseline a folder of its own.',
+    });
+  }
+  if (json.version > VERSION) {
+    throw new InputError(
+      `${path} is a version ${json.version} baseline, and this lifereel reads up to version ${VERSION}`,
+      { hint: 'Upgrade lifereel.' },
+    );
+  }
+  const result = v.safeParse('updating' in json ? unfinished : complete, json, {
+    abortEarly: true,
+  });
+  if (result.success) return result.output;
+  const [issue] = result.issues;
+  throw new InputError(`${path}: ${v.getDotPath(issue)}: ${issue.message}`, { hint });
+}
+
+/** One line for each frame and each colour, so that a diff shows which of them changed. */
+export function formatManifest(manifest: StoredManifest): string {
+  const json = JSON.stringify;
+  const block = (lines: string[], indent: string): string =>
+    `\n${lines.map((line) => `${indent}  ${line}`).join(',\n')}\n${indent}`;
+  const show = (value: unknown): string => {
+    if (Array.isArray(value))
+      return `[${block(
+        value.map((item) => json(item)),
+        '  ',
+      )}]`;
+    if (!(value instanceof Object)) return json(value);
+    return `{${block(
+      Object.entries(value).map(([key, item]) => `${json(key)}: ${json(item)}`),
+      '  ',
+    )}}`;
+  };
+  const entries = Object.entries({ format: FORMAT, version: VERSION, ...manifest });
+  return `{${block(
+    entries.map(([key, value]) => `${json(key)}: ${show(value)}`),
+    '',
+  )}}\n`;
+}

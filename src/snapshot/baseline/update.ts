@@ -1,0 +1,94 @@
+import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { InputError } from '../../model/errors.js';
+import type { Film } from '../../model/frame.js';
+import { listFolder, readPrint, removeFile, saveFile } from '../files.js';
+import { footageOfFilm } from '../film.js';
+import { lookAlike, once, type Camera, type Print } from '../footage.js';
+import { hexOf } from '../picture.js';
+import { formatManifest, MANIFEST_NAME, type FrameEntry, type StoredManifest } from './manifest.js';
+import { hasManifest, readManifest } from './open.js';
+
+export interface Update {
+  readonly frameCount: number;
+  /** How many PNGs were written and removed. */
+  readonly written: number;
+  readonly removed: number;
+  /** False where the baseline was right already, and nothing was touched. */
+  readonly changed: boolean;
+}
+
+/** Until it ends, the manifest says that an update is under way, which no check accepts. */
+export async function updateBaseline(film: Film, folder: string): Promise<Update> {
+  const { frameCount, width, height, framesPerSecond } = film.reel;
+  const old = hasManifest(folder) ? await readManifest(folder) : undefined;
+  const owned = new Set(old ? filesOf(old) : []);
+  const wanted = Array.from({ length: frameCount }, (_, n) => `${String(n).padStart(4, '0')}.png`);
+  const wantedSet = new Set(wanted);
+  await requireRoom(folder, old && owned, wantedSet);
+
+  const save = (manifest: StoredManifest): Promise<void> =>
+    saveFile(join(folder, MANIFEST_NAME), formatManifest(manifest));
+  const begin = once(() => save({ updating: [...new Set([...owned, ...wanted])] }));
+
+  const footage = footageOfFilm(film);
+  const frames: FrameEntry[] = [];
+  let camera: Camera | undefined;
+  let written = 0;
+  for await (const print of footage.prints()) {
+    const file = wanted[frames.length];
+    const hasMoved = !isDeepStrictEqual(camera, print.camera);
+    frames.push({ file, ...print.facts, ...(hasMoved && { camera: (camera = print.camera) }) });
+    if (owned.has(file) && (await holds(join(folder, file), print))) continue;
+    await begin();
+    await saveFile(join(folder, file), print.png);
+    written++;
+  }
+
+  const stale = [...owned].filter((file) => !wantedSet.has(file));
+  for (const file of stale) {
+    await begin();
+    await removeFile(join(folder, file));
+  }
+
+  const legend = Object.fromEntries([...footage.legend].map(([key, name]) => [hexOf(key), name]));
+  const manifest = { width, height, framesPerSecond, legend, frames };
+  const changed = written > 0 || !isDeepStrictEqual(manifest, old);
+  if (changed) await save(manifest);
+  return { frameCount, written, removed: stale.length, changed };
+}
+
+function filesOf(manifest: StoredManifest): string[] {
+  return 'updating' in manifest ? manifest.updating : manifest.frames.map(({ file }) => file);
+}
+
+/** A file that is missing or damaged holds nothing, and is written again. */
+function holds(path: string, print: Print): Promise<boolean> {
+  return readPrint(path)
+    .then((stored) => lookAlike(stored, print))
+    .catch(() => false);
+}
+
+/** Refuses, before anything is written, an update that would replace what is not the baseline's. */
+async function requireRoom(
+  folder: string,
+  owned: ReadonlySet<string> | undefined,
+  wanted: ReadonlySet<string>,
+): Promise<void> {
+  for (const entry of await listFolder(folder)) {
+    const path = join(folder, entry.name);
+    if (!owned) {
+      throw new InputError(`${folder} has files but no ${MANIFEST_NAME}, so it is not a baseline`, {
+        hint: 'Name a new or an empty folder.',
+      });
+    }
+    const hint = 'Move it away, and update again.';
+    if (wanted.has(entry.name) && !owned.has(entry.name)) {
+      throw new InputError(`${path} is not part of the baseline, and would be replaced`, { hint });
+    }
+    // A link would be written through, to wherever it leads.
+    if ((wanted.has(entry.name) || entry.name === MANIFEST_NAME) && !entry.isFile()) {
+      throw new InputError(`${path} is not a plain file`, { hint });
+    }
+  }
+}

@@ -1,0 +1,101 @@
+import { blockEdge } from '../../model/plan.js';
+import { rectBetween, type Point, type Rect } from '../../model/rect.js';
+import type { Camera } from '../footage.js';
+import type { Colour, Picture } from '../picture.js';
+
+/** The blocks that can be seen along one axis. */
+interface Axis {
+  /** The first one's place in the world, counted in blocks. */
+  readonly first: number;
+  readonly count: number;
+  /** The pixel at which each starts, and then where the last ends. */
+  readonly edges: readonly number[];
+}
+
+/** A picture read back into cells, or into blocks of `span` cells a side where they share pixels. */
+export interface Board {
+  readonly x: Axis;
+  readonly y: Axis;
+  readonly span: number;
+  /** Row by row. */
+  readonly colours: Uint32Array;
+}
+
+/** Says which colour the pixels of a cell stand for. */
+export interface CellReader {
+  /** A cell that the viewport cuts to fewer pixels across than this is left out. */
+  readonly narrowest: number;
+  read(picture: Picture, left: number, top: number, right: number, bottom: number): Colour;
+}
+
+/** Grid lines take a cell's edge, never its centre. */
+export const CENTRE_READER: CellReader = {
+  narrowest: 1,
+  read: ({ width, pixels }, left, top, right, bottom) =>
+    pixels[((top + bottom) >> 1) * width + ((left + right) >> 1)],
+};
+
+function axisOf(camera: Camera, axis: 'x' | 'y', limit: number, narrowest: number): Axis {
+  const { viewport, region, level } = camera;
+  const extent = axis === 'x' ? 'width' : 'height';
+  const shot = { ...camera, generation: 0 };
+  const end = Math.min(viewport[axis] + viewport[extent], limit);
+  const edgeAt = (index: number): number =>
+    Math.min(viewport[axis] + Math.max(blockEdge(shot, axis, index), 0), end);
+  const edges: number[] = [];
+  let skipped = Math.max(0, Math.floor(-camera.offset[axis] / (camera.scale * 2 ** level)));
+  const blocks = Math.min(region[extent] / 2 ** level, skipped + limit + 2);
+  for (let index = skipped; index < blocks; index++) {
+    if (edgeAt(index + 1) - edgeAt(index) >= narrowest) {
+      if (edges.length === 0) edges.push(edgeAt(index));
+      edges.push(edgeAt(index + 1));
+    } else if (edges.length === 0) skipped++;
+    else break;
+  }
+  const first = region[axis] / 2 ** level + skipped;
+  return { first, count: Math.max(0, edges.length - 1), edges };
+}
+
+export function readBoard(picture: Picture, camera: Camera, reader: CellReader): Board {
+  const x = axisOf(camera, 'x', picture.width, reader.narrowest);
+  const y = axisOf(camera, 'y', picture.height, reader.narrowest);
+  const colours = new Uint32Array(x.count * y.count);
+  for (let row = 0, index = 0; row < y.count; row++) {
+    const [top, bottom] = [y.edges[row], y.edges[row + 1]];
+    for (let column = 0; column < x.count; column++) {
+      colours[index++] = reader.read(picture, x.edges[column], top, x.edges[column + 1], bottom);
+    }
+  }
+  return { x, y, span: 2 ** camera.level, colours };
+}
+
+export function cellAt({ x, y, span }: Board, index: number): Point {
+  const [column, row] = [index % x.count, Math.floor(index / x.count)];
+  return { x: (x.first + column) * span, y: (y.first + row) * span };
+}
+
+export function areaAt({ x, y }: Board, index: number): Rect {
+  const [column, row] = [index % x.count, Math.floor(index / x.count)];
+  return rectBetween(x.edges[column], y.edges[row], x.edges[column + 1], y.edges[row + 1]);
+}
+
+/**
+ * Visits each block that both boards show, by its index in each, while `visit` returns true.
+ * Block p of `a` is paired with block p + `offset` of `b`.
+ */
+export function everyPair(
+  a: Board,
+  b: Board,
+  visit: (indexInA: number, indexInB: number) => boolean,
+  offset: Point = { x: 0, y: 0 },
+): boolean {
+  const dx = a.x.first + offset.x - b.x.first;
+  const dy = a.y.first + offset.y - b.y.first;
+  const [left, right] = [Math.max(0, -dx), Math.min(a.x.count, b.x.count - dx)];
+  for (let row = Math.max(0, -dy); row < Math.min(a.y.count, b.y.count - dy); row++) {
+    for (let column = left; column < right; column++) {
+      if (!visit(row * a.x.count + column, (row + dy) * b.x.count + column + dx)) return false;
+    }
+  }
+  return true;
+}

@@ -1,0 +1,83 @@
+import type { Size } from '../../model/rect.js';
+import type { Camera } from '../footage.js';
+import type { Picture } from '../picture.js';
+
+/** Below this, two edges a pixel apart are more likely small cells than a grid line. */
+const SMALLEST_RULED_CELL = 4;
+
+const gcd = (a: number, b: number): number => (b === 0 ? a : gcd(b, a % b));
+
+/** The camera for square cells of `size` pixels, of which the first whole one is (0, 0). */
+export function latticeCamera({ width, height }: Size, size: number, x = 0, y = 0): Camera {
+  const [left, top] = [Math.sign(x), Math.sign(y)];
+  return {
+    viewport: { x: 0, y: 0, width, height },
+    region: {
+      x: 0 - left,
+      y: 0 - top,
+      width: left + Math.ceil((width - x) / size),
+      height: top + Math.ceil((height - y) / size),
+    },
+    level: 0,
+    scale: size,
+    offset: { x: x - left * size, y: y - top * size },
+  };
+}
+
+/** Counts where the colour changes in pictures of one size, to learn where their cells lie. */
+export class EdgeTally {
+  private readonly columns: Float64Array;
+  private readonly rows: Float64Array;
+
+  constructor(private readonly size: Size) {
+    this.columns = new Float64Array(size.width);
+    this.rows = new Float64Array(size.height);
+  }
+
+  add({ width, height, pixels }: Picture): void {
+    if (width !== this.size.width || height !== this.size.height) return;
+    for (let y = 0, i = 0; y < height; y++) {
+      for (let x = 0; x < width; x++, i++) {
+        if (x > 0 && pixels[i] !== pixels[i - 1]) this.columns[x]++;
+        if (y > 0 && pixels[i] !== pixels[i - width]) this.rows[y]++;
+      }
+    }
+  }
+
+  /** The largest cells that explain every edge: 1 where none do, and 0 with too few edges. */
+  cellSize(): number {
+    const [plain, ruled] = [false, true].map((hasLines) =>
+      gcd(spacing(edgesOf(this.columns, hasLines)), spacing(edgesOf(this.rows, hasLines))),
+    );
+    return plain === 1 && ruled >= SMALLEST_RULED_CELL ? ruled : plain;
+  }
+
+  camera(cellSize: number): Camera {
+    const [x, y] = [this.columns, this.rows].map((tally) => phase(tally, cellSize));
+    return latticeCamera(this.size, cellSize, x, y);
+  }
+}
+
+/** With `hasLines`, both sides of each one-pixel grid line count as its near side. */
+function edgesOf(tally: Float64Array, hasLines: boolean): number[] {
+  const edges = [...tally.keys()].filter((at) => tally[at] > 0);
+  if (!hasLines) return edges;
+  const isPaired = (at: number): boolean => at === 1 || tally[at - 1] > 0;
+  const isRuled = edges.every(
+    (at) => isPaired(at) !== (at === tally.length - 1 || tally[at + 1] > 0),
+  );
+  return isRuled ? edges.map((at) => (isPaired(at) ? at - 1 : at)) : [];
+}
+
+function spacing(edges: readonly number[]): number {
+  return edges.reduce((size, edge) => gcd(size, edge - edges[0]), 0);
+}
+
+/** The offset at which most edges fall. A grid line starts its cell. */
+function phase(tally: Float64Array, size: number): number {
+  const votes = new Array<number>(size).fill(0);
+  tally.forEach((count, at) => (votes[at % size] += count));
+  const best = votes.indexOf(Math.max(...votes));
+  const before = (best + size - 1) % size;
+  return size >= SMALLEST_RULED_CELL && votes[before] > votes[best] / 2 ? before : best;
+}

@@ -1,0 +1,117 @@
+// A video's pixels are never quite right, but the mean of a cell's middle stays far nearer to its
+// own colour than to any other, provided that cells are large and colours far apart.
+import { InputError } from '../../model/errors.js';
+import { hexOf, pack, unpack, type Colour, type Picture } from '../picture.js';
+import type { CellReader } from './board.js';
+
+export const SMALLEST_CELL = 4;
+/** Distances are in 8-bit levels of luma. */
+const CLOSEST_COLOURS = 48;
+const MOST_NOISE = 64;
+/** Means of one colour in a video mostly lie this near to each other. */
+const USUAL_NOISE = 16;
+/** A shade that is rarer than this, and near a commoner one, is noise. */
+const RAREST_COLOUR = 0.02;
+
+/** A cell of several colours. No picture holds this value, since invisible colours are all 0. */
+export const MIXED: Colour = 1;
+
+export function cannotJudge(reason: string, hint: string): InputError {
+  return new InputError(`video cannot be compared: ${reason}`, { hint });
+}
+
+/** Chroma counts half, since video keeps it at half the resolution. */
+function distance(a: Colour, b: Colour): number {
+  const red = (a & 255) - (b & 255);
+  const green = ((a >>> 8) & 255) - ((b >>> 8) & 255);
+  const blue = ((a >>> 16) & 255) - ((b >>> 16) & 255);
+  const luma = 0.2126 * red + 0.7152 * green + 0.0722 * blue;
+  const [cb, cr] = [(blue - luma) / 1.8556, (red - luma) / 1.5748];
+  return Math.sqrt(luma * luma + (cb * cb + cr * cr) / 2);
+}
+
+/** Keeps away from the edges, where grid lines lie and neighbours bleed in. */
+function meanOfMiddle(
+  { width, pixels }: Picture,
+  left: number,
+  top: number,
+  right: number,
+  bottom: number,
+): Colour {
+  const [insetX, insetY] = [(right - left) >> 2, (bottom - top) >> 2];
+  let [red, green, blue, count] = [0, 0, 0, 0];
+  for (let y = top + insetY; y < bottom - insetY; y++) {
+    for (let x = left + insetX; x < right - insetX; x++, count++) {
+      const colour = pixels[y * width + x];
+      red += colour & 255;
+      green += (colour >>> 8) & 255;
+      blue += (colour >>> 16) & 255;
+    }
+  }
+  return pack(Math.round(red / count), Math.round(green / count), Math.round(blue / count));
+}
+
+export const MEAN_READER: CellReader = { narrowest: SMALLEST_CELL, read: meanOfMiddle };
+
+/** The colours behind the noisy shades of a video, given how often each shade was seen. */
+export function coloursAmong(shades: ReadonlyMap<Colour, number>): Colour[] {
+  const clusters: { colour: Colour; count: number }[] = [];
+  let total = 0;
+  for (const [shade, count] of [...shades].sort((a, b) => b[1] - a[1])) {
+    const near = clusters.find(({ colour }) => distance(colour, shade) <= USUAL_NOISE);
+    if (near) near.count += count;
+    else clusters.push({ colour: shade, count });
+    total += count;
+  }
+  const colours: Colour[] = [];
+  for (const { colour, count } of clusters) {
+    const isApart = colours.every((other) => distance(other, colour) >= CLOSEST_COLOURS);
+    if (isApart || count > total * RAREST_COLOUR) colours.push(colour);
+  }
+  return colours;
+}
+
+function requireDistinct(palette: readonly Colour[]): void {
+  const hint = 'Compare PNG frames, a GIF or an APNG instead, which are exact.';
+  palette.forEach((colour, index) => {
+    if (unpack(colour)[3] < 255) throw cannotJudge('some cells are transparent', hint);
+    const near = palette.slice(0, index).find((other) => distance(other, colour) < CLOSEST_COLOURS);
+    if (near === undefined) return;
+    throw cannotJudge(`the colours ${hexOf(near)} and ${hexOf(colour)} are too close`, hint);
+  });
+}
+
+/**
+ * Reads a cell as the nearest colour of the palette, or as its own shade when none is near. An
+ * inferred cell size may be a multiple of the true one, so such cells are read `inParts`.
+ */
+export function snappingReader(palette: readonly Colour[], inParts: boolean): CellReader {
+  requireDistinct(palette);
+  // With one colour, nothing says how near the colour of a wrong cell would be.
+  const reach = palette.length > 1 ? MOST_NOISE : CLOSEST_COLOURS / 2;
+
+  function snap(shade: Colour): Colour {
+    let [nearest, least] = [shade, reach];
+    for (const colour of palette) {
+      const apart = distance(colour, shade);
+      if (apart < least) [nearest, least] = [colour, apart];
+    }
+    return nearest;
+  }
+
+  const readWhole: CellReader['read'] = (picture, left, top, right, bottom) =>
+    snap(meanOfMiddle(picture, left, top, right, bottom));
+
+  const readInParts: CellReader['read'] = (picture, left, top, right, bottom) => {
+    const whole = readWhole(picture, left, top, right, bottom);
+    if (!palette.includes(whole)) return whole;
+    for (let y = top; y + SMALLEST_CELL <= bottom; y += SMALLEST_CELL) {
+      for (let x = left; x + SMALLEST_CELL <= right; x += SMALLEST_CELL) {
+        if (readWhole(picture, x, y, x + SMALLEST_CELL, y + SMALLEST_CELL) !== whole) return MIXED;
+      }
+    }
+    return whole;
+  };
+
+  return { narrowest: SMALLEST_CELL, read: inParts ? readInParts : readWhole };
+}

@@ -1,0 +1,115 @@
+import type { Rect, Size } from '../../model/rect.js';
+import type { CellChange, Change, Comparison, FrameDifference, Shift } from './result.js';
+
+const NAMED_CELLS = 6;
+const NAMED_COLOURS = 3;
+const DESCRIBED_FRAMES = 3;
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+const differ = (count: number, noun: string): string =>
+  `${counted(count, noun)} ${count === 1 ? 'differs' : 'differ'}`;
+
+const sizeText = ({ width, height }: Size): string => `${width}x${height}`;
+const rectText = (rect: Rect | null): string =>
+  rect ? `${sizeText(rect)} at (${rect.x}, ${rect.y})` : 'empty';
+
+/** Nothing, where both values read the same. */
+function shouldBe<Value>(
+  subject: string,
+  change: Change<Value> | undefined,
+  show: (value: Value) => string | number,
+): string[] {
+  if (!change) return [];
+  const [expected, actual] = [show(change.expected), show(change.actual)];
+  return expected === actual ? [] : [`${subject} should be ${expected} but is ${actual}`];
+}
+
+function cellText({ x, y, expected, actual }: CellChange): string {
+  const isPlain = [expected, actual].every((name) => name === 'alive' || name === 'dead');
+  return `(${x}, ${y}) should be ${expected}${isPlain ? '' : ` but is ${actual}`}`;
+}
+
+function cellsText({ count, span, first }: NonNullable<FrameDifference['cells']>): string {
+  const named = first.slice(0, NAMED_CELLS).map(cellText);
+  if (count > named.length) named.push(`and ${count - named.length} more`);
+  return `${differ(count, span > 1 ? `${span}x${span} block` : 'cell')}: ${named.join(', ')}`;
+}
+
+function coloursText({ colours = [], cells }: FrameDifference): string {
+  const named = colours.slice(0, NAMED_COLOURS).map((c) => `${c.expected} became ${c.actual}`);
+  const more = colours.length > NAMED_COLOURS ? ', and more' : '';
+  return `${cells ? 'the' : 'only the'} colours differ: ${named.join(', ')}${more}`;
+}
+
+/** Each way in which a frame differs, as a clause. */
+export function describeFrame(difference: FrameDifference): string[] {
+  const { size, view, facts, colours, cells, pixels } = difference;
+  const world = cells
+    ? []
+    : [
+        ...shouldBe('the population', facts, ({ population }) => population),
+        ...shouldBe('the bounding box', facts, ({ bounds }) => rectText(bounds)),
+      ];
+  const isOutOfView = world.length > 0 && !size && !view;
+  return [
+    ...shouldBe('the generation', facts, ({ generation }) => generation),
+    ...(cells ? [cellsText(cells)] : []),
+    ...(isOutOfView ? [`cells out of view differ: ${world.join(', and ')}`] : world),
+    ...shouldBe("the picture's size", size, sizeText),
+    ...shouldBe('the cell size', view, ({ cellSize }) => `${Number(cellSize.toPrecision(6))} px`),
+    ...shouldBe('the view', view, rectText),
+    ...(colours ? [coloursText(difference)] : []),
+    ...(pixels
+      ? [
+          `${differ(pixels.count, cells ? 'other pixel' : 'pixel')}, from pixel (${pixels.first.x}, ${pixels.first.y})`,
+        ]
+      : []),
+  ];
+}
+
+function frameLine(difference: FrameDifference): string {
+  const { frame, generation } = difference;
+  const when = generation === undefined ? '' : `, generation ${generation}`;
+  return `  frame ${frame}${when}: ${describeFrame(difference).join('; ')}`;
+}
+
+function shiftText(shift: Shift, firstFrame: number, unit: string): string {
+  const start = firstFrame > 0 ? `From frame ${firstFrame} on, the` : 'The';
+  if ('cells' in shift) {
+    const { x, y } = shift.cells;
+    const moves = [
+      ...(x ? [`${counted(Math.abs(x), unit)} ${x > 0 ? 'right' : 'left'}`] : []),
+      ...(y ? [`${counted(Math.abs(y), unit)} ${y > 0 ? 'down' : 'up'}`] : []),
+    ];
+    return `${start} run is the same, but shifted ${moves.join(' and ')}.`;
+  }
+  if ('frames' in shift) {
+    const way = shift.frames > 0 ? 'ahead' : 'behind';
+    return `${start} run is the same, but shifted in time: it is 1 frame ${way}, as when a generation is ${shift.frames > 0 ? 'skipped' : 'repeated'}.`;
+  }
+  const amount = counted(Math.abs(shift.generations), 'generation');
+  return `${start} run is shifted in time: it is ${amount} ${shift.generations > 0 ? 'ahead' : 'behind'}.`;
+}
+
+export function describeComparison(outcome: Omit<Comparison, 'message'>): string {
+  const { passed, frameCount, differingFrames, differences, shift, inferredCellSize } = outcome;
+  const shared = Math.min(frameCount.expected, frameCount.actual);
+  if (passed) return shared === 1 ? 'The frame matches.' : `All ${shared} frames match.`;
+
+  const lines = shouldBe('The frame count', frameCount, String).map((line) => `${line}.`);
+  if (differences.length === 0) return `${lines[0]} The frames that both have match.`;
+  const count = differingFrames.length;
+  lines.push(`${count} of ${counted(shared, 'frame')} ${count === 1 ? 'differs' : 'differ'}.`);
+  const { frame, cells, pixels } = differences[0];
+  if (shift) lines.push(shiftText(shift, frame, pixels && !cells ? 'pixel' : 'cell'));
+  // Where every frame differs in the same way, one says it all.
+  const shown = differences.slice(0, shift || !cells ? 1 : DESCRIBED_FRAMES);
+  lines.push(...shown.map(frameLine));
+  if (inferredCellSize && cells) {
+    lines.push(`Cells are taken to be ${inferredCellSize} px wide, and counted from the top left.`);
+  }
+  return lines.join('\n');
+}

@@ -1,0 +1,58 @@
+import type { Point, Rect, Size } from '../../model/rect.js';
+import type { Facts } from '../footage.js';
+
+export interface Change<Value> {
+  readonly expected: Value;
+  readonly actual: Value;
+}
+
+/** A cell and its two values: meanings such as "alive" where they are known, else colours. */
+export interface CellChange extends Point, Change<string> {
+  /** The pixels that show it in the expected frame. */
+  readonly area: Rect;
+}
+
+/** How one frame differs. What is absent does not differ, or cannot be known. */
+export interface FrameDifference {
+  /** From 0. */
+  readonly frame: number;
+  readonly generation?: number;
+  readonly size?: Change<Size>;
+  /** The cells in view, and the pixels per cell. */
+  readonly view?: Change<Rect & { readonly cellSize: number }>;
+  readonly facts?: Change<Facts>;
+  /** Colours that changed while their cells did not. Holds the first few. */
+  readonly colours?: readonly Change<string>[];
+  /** `first` holds the first few. Each stands for `span` by `span` cells where pixels are shared. */
+  readonly cells?: {
+    readonly count: number;
+    readonly span: number;
+    readonly first: readonly CellChange[];
+  };
+  /** Differing pixels that no changed cell accounts for. */
+  readonly pixels?: { readonly count: number; readonly first: Point };
+}
+
+/** How the actual run is displaced. Positive is later in the run, east and south. */
+export type Shift =
+  { readonly generations: number } | { readonly frames: number } | { readonly cells: Point };
+
+export interface Comparison {
+  readonly passed: boolean;
+  readonly frameCount: Change<number>;
+  /** Every frame that both sides have and that differs. */
+  readonly differingFrames: readonly number[];
+  /** The details of the first hundred of them. */
+  readonly differences: readonly FrameDifference[];
+  readonly shift?: Shift;
+  /** The pixels per cell that were read from the pictures' edges, where nothing stated them. */
+  readonly inferredCellSize?: number;
+  /** The verdict in words. */
+  readonly message: string;
+}
+
+/** How much one frame may differ and still pass. */
+export interface Tolerances {
+  readonly maxDiffCells: number;
+  readonly maxDiffPixels: number;
+}

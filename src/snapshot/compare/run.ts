@@ -1,0 +1,108 @@
+import { isDeepStrictEqual } from 'node:util';
+import { breathe, type Task } from '../../model/task.js';
+import { unmerged } from '../durations.js';
+import { inStep, lookAlike, type Footage, type Print } from '../footage.js';
+import { judgeFrame } from './frame.js';
+import { describeComparison } from './message.js';
+import { exactInterpreter, lossyInterpreter, noFrames, type Interpreter } from './reading.js';
+import type { Change, Comparison, FrameDifference, Tolerances } from './result.js';
+import { ShiftFinder } from './shift.js';
+
+const DETAILED_FRAMES = 100;
+
+/** One frame's outcome, as a report needs it. A side that has ended has no print. */
+export interface Judged extends Partial<Change<Print>> {
+  readonly frame: number;
+  readonly difference?: FrameDifference;
+  readonly mask?: Uint8Array;
+}
+
+export interface CompareOptions extends Partial<Tolerances> {
+  /** Pixels per cell, where neither side knows. */
+  readonly cellSize?: number;
+  /** The rate at which merged frames are counted. */
+  readonly framesPerSecond?: number;
+  readonly onFrame?: (judged: Judged) => Promise<void>;
+}
+
+export async function compareFootage(
+  expected: Footage,
+  actual: Footage,
+  options: CompareOptions = {},
+  task: Task = {},
+): Promise<Comparison> {
+  const sides = {
+    expected: await unmerged(expected, actual, options.framesPerSecond),
+    actual: await unmerged(actual, expected, options.framesPerSecond),
+  };
+  const judge = new Judge(sides, options, task);
+  const frameCount = { expected: 0, actual: 0 };
+  const total = Math.max(sides.expected.frameCount ?? 0, sides.actual.frameCount ?? 0);
+  let frame = 0;
+  for await (const [was, is] of inStep(sides.expected.prints(), sides.actual.prints())) {
+    if (frame === 0 && !(was && is)) throw noFrames(was ? actual : expected);
+    if (was) frameCount.expected++;
+    if (is) frameCount.actual++;
+    const outcome = was && is && (await judge.judge(frame, { expected: was, actual: is }));
+    await options.onFrame?.({ frame, expected: was, actual: is, ...outcome });
+    frame++;
+    task.onProgress?.({ stage: 'rendering', done: frame, total: Math.max(total, frame) });
+    await breathe(task);
+  }
+  if (frame === 0) throw noFrames(expected);
+  return judge.conclude(frameCount);
+}
+
+/** Keeps what the frames so far have shown. */
+class Judge {
+  private readonly differingFrames: number[] = [];
+  private readonly differences: FrameDifference[] = [];
+  private readonly tolerances: Tolerances;
+  private interpreter?: Interpreter;
+  private shifts?: ShiftFinder;
+
+  constructor(
+    private readonly sides: Change<Footage>,
+    private readonly options: CompareOptions,
+    private readonly task: Task,
+  ) {
+    const { maxDiffCells = 0, maxDiffPixels = 0 } = options;
+    this.tolerances = { maxDiffCells, maxDiffPixels };
+  }
+
+  async judge(frame: number, prints: Change<Print>): Promise<Partial<Judged>> {
+    const isLossy = this.sides.expected.lossy || this.sides.actual.lossy;
+    if (!isLossy && !this.shifts?.isSearching && (await areIdentical(prints))) return {};
+
+    const { cellSize } = this.options;
+    const needsCells = this.tolerances.maxDiffCells > 0;
+    this.interpreter ??= await (isLossy
+      ? lossyInterpreter(this.sides, cellSize, this.task)
+      : exactInterpreter(this.sides, prints, { cellSize, needsCells }, this.task));
+    const pair = await this.interpreter.read(prints);
+    const verdict = judgeFrame(pair, this.interpreter, this.tolerances);
+    if (verdict.difference) this.shifts ??= new ShiftFinder(frame, pair);
+    this.shifts?.observe(pair, verdict.boards);
+    if (!verdict.difference) return {};
+
+    const difference = { frame, ...verdict.difference };
+    this.differingFrames.push(frame);
+    if (this.differences.length < DETAILED_FRAMES) this.differences.push(difference);
+    return { difference, mask: verdict.mask };
+  }
+
+  conclude(frameCount: Change<number>): Comparison {
+    const { differingFrames, differences } = this;
+    const passed = differingFrames.length === 0 && frameCount.expected === frameCount.actual;
+    const shift = this.shifts?.result(differingFrames.length);
+    const inferredCellSize = this.interpreter?.inferredCellSize;
+    const outcome = { passed, frameCount, differingFrames, differences, shift, inferredCellSize };
+    return { ...outcome, message: describeComparison(outcome) };
+  }
+}
+
+async function areIdentical({ expected, actual }: Change<Print>): Promise<boolean> {
+  if (expected.facts && actual.facts && !isDeepStrictEqual(expected.facts, actual.facts))
+    return false;
+  return lookAlike(expected, actual);
+}

@@ -1,0 +1,60 @@
+import { InputError } from '../../model/errors.js';
+import { contains, type Rect, type Size } from '../../model/rect.js';
+import { blankPicture, pack, unpack, type Colour, type Picture } from '../picture.js';
+
+/** One stored frame of a GIF or APNG: a patch that is laid on what the earlier ones left. */
+export interface Layer {
+  readonly area: Rect;
+  readonly seconds: number;
+  /** Whether what lies below shows through, rather than being replaced. */
+  readonly blends: boolean;
+  /** What becomes of the area before the next layer. */
+  readonly disposal: 'keep' | 'clear' | 'restore';
+  decode(): Promise<Uint32Array> | Uint32Array;
+}
+
+/** An animation whose layers are still compressed. */
+export interface Animation extends Size {
+  readonly repeats: boolean;
+  readonly layers: readonly Layer[];
+}
+
+/** What a viewer shows for each layer. Every picture is new, so the caller may keep it. */
+export async function* composite(animation: Animation): AsyncGenerator<Picture, void> {
+  const { width, height } = animation;
+  let below = blankPicture(animation).pixels;
+  for (const layer of animation.layers) {
+    const { area } = layer;
+    if (!contains({ x: 0, y: 0, width, height }, area)) {
+      throw new InputError('a frame lies outside the picture');
+    }
+    const shown = { width, height, pixels: below.slice() };
+    lay(await layer.decode(), layer, shown);
+    yield shown;
+    if (layer.disposal === 'keep') below = shown.pixels;
+    if (layer.disposal !== 'clear') continue;
+    below = shown.pixels.slice();
+    for (let y = area.y; y < area.y + area.height; y++) {
+      below.fill(0, y * width + area.x, y * width + area.x + area.width);
+    }
+  }
+}
+
+function lay(patch: Uint32Array, { area, blends }: Layer, { width, pixels }: Picture): void {
+  for (let y = 0, from = 0; y < area.height; y++) {
+    for (let x = 0, to = (area.y + y) * width + area.x; x < area.width; x++, from++, to++) {
+      const colour = patch[from];
+      if (!blends || colour >>> 24 === 255) pixels[to] = colour;
+      else if (colour !== 0) pixels[to] = over(colour, pixels[to]);
+    }
+  }
+}
+
+function over(top: Colour, bottom: Colour): Colour {
+  const [above, below] = [unpack(top), unpack(bottom)];
+  const showing = below[3] * (1 - above[3] / 255);
+  const alpha = above[3] + showing;
+  const mix = (channel: number): number =>
+    Math.round((above[channel] * above[3] + below[channel] * showing) / alpha);
+  return pack(mix(0), mix(1), mix(2), Math.round(alpha));
+}

@@ -1,0 +1,81 @@
+// An encoder merges equal frames into one longer frame. To count them again takes the length of one
+// frame, which a GIF does not state, and which its whole centiseconds only approach: 30 frames a
+// second are stored as 3, 4, 3.
+import type { Footage } from './footage.js';
+
+const CENTISECOND = 0.01;
+const EPSILON = 1e-6;
+
+export const sum = (values: readonly number[]): number => values.reduce((a, b) => a + b, 0);
+const least = (values: readonly number[]): number => values.reduce((a, b) => Math.min(a, b));
+
+function repeatsAt(durations: readonly number[], tick: number): number[] {
+  return durations.map((seconds) => (tick > 0 ? Math.max(1, Math.round(seconds / tick)) : 1));
+}
+
+function fits(durations: readonly number[], tick: number, slack: number): boolean {
+  return repeatsAt(durations, tick).every((n, i) => Math.abs(durations[i] - n * tick) < slack);
+}
+
+/** The mean of the durations that can only be single frames. */
+function ownTick(durations: readonly number[]): number {
+  const shortest = least(durations);
+  const longestSingle = Math.min(shortest + CENTISECOND, shortest * 1.5) + EPSILON;
+  const singles = durations.filter((seconds) => seconds <= longestSingle);
+  return sum(singles) / singles.length;
+}
+
+function commonTick(a: number, b: number): number {
+  return b < EPSILON ? a : commonTick(b, Math.abs(a - b * Math.round(a / b)));
+}
+
+/** The other side's rate or length counts as evidence only where the durations leave room. */
+function tickOf(durations: readonly number[], other: Footage): number {
+  const own = ownTick(durations);
+  const isOneFrame = durations.length === 1;
+  if (isOneFrame && other.durations?.length === 1) return commonTick(own, other.durations[0]);
+
+  const otherTick = other.durations ? ownTick(other.durations) : 1 / (other.framesPerSecond ?? NaN);
+  const otherCount = other.durations
+    ? sum(repeatsAt(other.durations, otherTick))
+    : other.frameCount;
+  if (isOneFrame && otherTick > 0) return otherTick;
+
+  const leavesRoom = isOneFrame || !fits(durations, own, EPSILON);
+  const candidates = leavesRoom && otherCount ? [sum(durations) / otherCount] : [];
+  const agrees = (tick: number): boolean =>
+    fits(durations, tick, CENTISECOND - EPSILON) && sum(repeatsAt(durations, tick)) === otherCount;
+  return [otherTick, ...candidates].find(agrees) ?? own;
+}
+
+async function withFrameCount(footage: Footage): Promise<Footage> {
+  if (footage.durations || footage.frameCount !== undefined) return footage;
+  const prints = footage.prints();
+  let frameCount = 0;
+  while (!(await prints.next()).done) frameCount++;
+  return { ...footage, frameCount };
+}
+
+/** The same footage, with each stored frame repeated for as many frames as it lasts. */
+export async function unmerged(
+  footage: Footage,
+  other: Footage,
+  framesPerSecond?: number,
+): Promise<Footage> {
+  const { durations } = footage;
+  if (!durations?.length) return footage;
+  const tick = framesPerSecond
+    ? 1 / framesPerSecond
+    : tickOf(durations, await withFrameCount(other));
+  const repeats = repeatsAt(durations, tick);
+  return {
+    ...footage,
+    frameCount: sum(repeats),
+    async *prints() {
+      let index = 0;
+      for await (const print of footage.prints()) {
+        for (let left = repeats[index++]; left > 0; left--) yield print;
+      }
+    },
+  };
+}

@@ -1,0 +1,59 @@
+import { encodePng, frameRgba } from '../codecs/index.js';
+import type { Film, Frame } from '../model/frame.js';
+import { once, type Camera, type Facts, type Footage, type Legend } from './footage.js';
+import { pack, unpack, type Colour, type Picture } from './picture.js';
+
+/** What a baseline keeps of a frame. */
+export interface FilmPrint {
+  readonly png: Uint8Array;
+  readonly camera: Camera;
+  readonly facts: Facts;
+  picture(): Promise<Picture>;
+}
+
+export interface FilmFootage extends Footage {
+  readonly legend: Legend;
+  prints(): AsyncGenerator<FilmPrint, void>;
+}
+
+export function footageOfFilm(film: Film): FilmFootage {
+  return {
+    name: 'the scene',
+    legend: legendOf(film),
+    frameCount: film.reel.frameCount,
+    framesPerSecond: film.reel.framesPerSecond,
+    async *prints() {
+      for await (const take of film.takes()) {
+        const { generation, region, level, scale, offset } = take.shot;
+        const count = take.population();
+        const population = count <= Number.MAX_SAFE_INTEGER ? Number(count) : String(count);
+        yield {
+          png: encodePng(take.frame),
+          camera: asStored({ viewport: film.viewport, region, level, scale, offset }),
+          facts: asStored({ generation, population, bounds: take.bounds() }),
+          picture: once(() => Promise.resolve(pictureOf(take.frame))),
+        };
+      }
+    },
+  };
+}
+
+/** A value as it comes back from a manifest, where -0 is 0. */
+function asStored<Value>(value: Value): Value {
+  return JSON.parse(JSON.stringify(value)) as Value;
+}
+
+function pictureOf(frame: Frame): Picture {
+  const palette = frame.palette.map((colour) => unpack(pack(...colour)));
+  const pixels = new Uint32Array(frameRgba({ ...frame, palette }).buffer);
+  return { width: frame.width, height: frame.height, pixels };
+}
+
+function legendOf({ legend, reel }: Film): Legend {
+  const meanings = new Map<Colour, string[]>();
+  legend.forEach((meaning, index) => {
+    const colour = pack(...reel.palette[index]);
+    if (meaning !== null) meanings.set(colour, [...(meanings.get(colour) ?? []), meaning]);
+  });
+  return new Map([...meanings].map(([colour, all]) => [colour, [...new Set(all)].join(' or ')]));
+}

@@ -1,0 +1,66 @@
+import type { Shot } from '../model/plan.js';
+import type { Rect } from '../model/rect.js';
+import { samePixels, type Colour, type Picture } from './picture.js';
+
+/** Which pixels show which cells. */
+export interface Camera extends Omit<Shot, 'generation'> {
+  readonly viewport: Rect;
+}
+
+/** What is true of the whole world at a frame, in view or not. */
+export interface Facts {
+  readonly generation: number;
+  /** Digits, where a number could not hold it exactly. */
+  readonly population: number | string;
+  readonly bounds: Rect | null;
+}
+
+/** What each colour says of a cell: "dead", "alive", "state 3". */
+export type Legend = ReadonlyMap<Colour, string>;
+
+/** One frame of either side. Only a scene or a baseline knows its camera and facts. */
+export interface Print {
+  /** Where the frame is at hand as a PNG. Equal bytes prove equal pixels without decoding. */
+  readonly png?: Uint8Array;
+  readonly camera?: Camera;
+  readonly facts?: Facts;
+  picture(): Promise<Picture>;
+}
+
+/** One side of a comparison, which can be read any number of times, a frame at a time. */
+export interface Footage {
+  readonly name: string;
+  readonly lossy?: boolean;
+  readonly legend?: Legend;
+  readonly frameCount?: number;
+  readonly framesPerSecond?: number;
+  /** In seconds, where one stored frame may stand for several. */
+  readonly durations?: readonly number[];
+  prints(): AsyncGenerator<Print, void>;
+}
+
+export async function lookAlike(a: Print, b: Print): Promise<boolean> {
+  if (a.png && b.png && Buffer.compare(a.png, b.png) === 0) return true;
+  return samePixels(await a.picture(), await b.picture());
+}
+
+export function once<Value>(make: () => Value): () => Value {
+  let made: Value | undefined;
+  return () => (made ??= make());
+}
+
+/** Walks two sequences in step, to the end of the longer, and closes both however it ends. */
+export async function* inStep<Item>(
+  first: AsyncGenerator<Item, void>,
+  second: AsyncGenerator<Item, void>,
+): AsyncGenerator<[Item | undefined, Item | undefined], void> {
+  try {
+    for (;;) {
+      const [a, b] = [await first.next(), await second.next()];
+      if (a.done && b.done) return;
+      yield [a.done ? undefined : a.value, b.done ? undefined : b.value];
+    }
+  } finally {
+    await Promise.all([first.return(), second.return()]);
+  }
+}

@@ -1,0 +1,70 @@
+import type { Rgba } from '../model/colour.js';
+import { InputError } from '../model/errors.js';
+import type { Size } from '../model/rect.js';
+
+/** Red, green, blue and alpha in one word, from the low byte up. All invisible colours are 0. */
+export type Colour = number;
+
+export interface Picture extends Size {
+  /** Row by row. */
+  readonly pixels: Uint32Array;
+}
+
+const MAX_PIXELS = 2 ** 27;
+
+export function pack(red: number, green: number, blue: number, alpha = 255): Colour {
+  return alpha === 0 ? 0 : (red | (green << 8) | (blue << 16) | (alpha << 24)) >>> 0;
+}
+
+export function unpack(colour: Colour): Rgba {
+  return [colour & 255, (colour >>> 8) & 255, (colour >>> 16) & 255, colour >>> 24];
+}
+
+/** `#rrggbb`, or `#rrggbbaa` for a colour that is not opaque. */
+export function hexOf(colour: Colour): string {
+  const digits = Buffer.from(unpack(colour)).toString('hex');
+  return `#${digits.endsWith('ff') ? digits.slice(0, 6) : digits}`;
+}
+
+export function colourOf(hex: string): Colour {
+  const [red, green, blue, alpha] = Buffer.from(hex.slice(1), 'hex');
+  return pack(red, green, blue, alpha);
+}
+
+/** Refuses the size that a file claims before any memory is spent on it. */
+export function requireSize({ width, height }: Size): void {
+  if (width * height > 0 && width * height <= MAX_PIXELS) return;
+  throw new InputError(`it is ${width}x${height} pixels; from 1 to ${MAX_PIXELS} can be compared`);
+}
+
+export function blankPicture({ width, height }: Size): Picture {
+  requireSize({ width, height });
+  return { width, height, pixels: new Uint32Array(width * height) };
+}
+
+/** The same memory, as RGBA bytes. */
+export function bytesOf({ pixels }: Picture): Buffer {
+  return Buffer.from(pixels.buffer, pixels.byteOffset, pixels.byteLength);
+}
+
+export function sameSize(a: Size, b: Size): boolean {
+  return a.width === b.width && a.height === b.height;
+}
+
+export function samePixels(a: Picture, b: Picture): boolean {
+  return sameSize(a, b) && bytesOf(a).equals(bytesOf(b));
+}
+
+/** Visits each pixel at which two pictures of one size differ. */
+export function forEachDifference(
+  a: Picture,
+  b: Picture,
+  visit: (x: number, y: number) => void,
+): void {
+  const [bytesA, bytesB] = [bytesOf(a), bytesOf(b)];
+  for (let y = 0, start = 0; y < a.height; y++, start += a.width) {
+    const [from, to] = [start * 4, (start + a.width) * 4];
+    if (bytesA.compare(bytesB, from, to, from, to) === 0) continue;
+    for (let x = 0; x < a.width; x++) if (a.pixels[start + x] !== b.pixels[start + x]) visit(x, y);
+  }
+}

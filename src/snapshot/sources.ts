@@ -1,0 +1,108 @@
+// Opens whatever holds frames: a baseline, a folder of PNGs, a GIF, a PNG, an APNG or a video.
+import { readFile, stat } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { InputError } from '../model/errors.js';
+import type { Task } from '../model/task.js';
+import { numberedName } from '../sinks/formats.js';
+import { decodeVideo } from '../sinks/index.js';
+import { isBaseline, openBaseline } from './baseline/open.js';
+import { parseApng } from './decode/apng.js';
+import { isGif, parseGif } from './decode/gif.js';
+import { composite, type Animation } from './decode/layers.js';
+import { listFolder, readingFrom, readPrint, unreadable } from './files.js';
+import type { Footage } from './footage.js';
+import type { Picture } from './picture.js';
+
+const PICTURE_NAME = /\.(gif|a?png)$/i;
+
+export async function openFootage(path: string, task: Task): Promise<Footage> {
+  const pattern = numberedName(path);
+  const stats = await stat(path).catch((cause) => {
+    if (!pattern) throw unreadable(path, cause);
+  });
+  if (!stats) {
+    const { prefix, suffix } = pattern!;
+    const number = (name: string): string => name.slice(prefix.length, name.length - suffix.length);
+    const matches = (name: string): boolean =>
+      name.startsWith(prefix) && name.endsWith(suffix) && /^\d+$/.test(number(name));
+    return openFrames(path, dirname(path), matches);
+  }
+  if (stats.isDirectory()) {
+    if (await isBaseline(path)) return openBaseline(path);
+    return openFrames(path, path, (name) => /\.png$/i.test(name));
+  }
+  if (/\.webp$/i.test(path)) {
+    throw new InputError(`${path}: WebP cannot be compared`, { hint: 'Render it as APNG too.' });
+  }
+  if (!PICTURE_NAME.test(path)) return openVideo(path, task);
+  const animation = await readAnimation(path);
+  return animation ? footageOfAnimation(path, animation) : footageOfFiles(path, [path]);
+}
+
+async function openFrames(
+  name: string,
+  folder: string,
+  matches: (name: string) => boolean,
+): Promise<Footage> {
+  const names = (await listFolder(folder)).map((entry) => entry.name).filter(matches);
+  names.sort(new Intl.Collator('en', { numeric: true }).compare);
+  return footageOfFiles(
+    name,
+    names.map((file) => join(folder, file)),
+  );
+}
+
+function footageOfFiles(name: string, paths: readonly string[]): Footage {
+  return {
+    name,
+    frameCount: paths.length,
+    async *prints() {
+      for (const path of paths) yield readPrint(path);
+    },
+  };
+}
+
+function openVideo(path: string, task: Task): Footage {
+  return {
+    name: path,
+    lossy: true,
+    async *prints() {
+      for await (const { width, height, rgba } of decodeVideo(path, task)) {
+        const pixels = new Uint32Array(rgba.buffer, rgba.byteOffset, width * height);
+        yield { picture: () => Promise.resolve({ width, height, pixels }) };
+      }
+    },
+  };
+}
+
+/** Null for a still PNG. */
+export function parseAnimation(bytes: Buffer): Promise<Animation> | Animation | null {
+  return isGif(bytes) ? parseGif(bytes) : parseApng(bytes);
+}
+
+export function readAnimation(path: string): Promise<Animation | null> {
+  return readingFrom(path, async () => parseAnimation(await readFile(path)));
+}
+
+export async function* picturesIn(
+  path: string,
+  animation: Animation,
+): AsyncGenerator<Picture, void> {
+  try {
+    yield* composite(animation);
+  } catch (cause) {
+    throw unreadable(path, cause);
+  }
+}
+
+export function footageOfAnimation(name: string, animation: Animation): Footage {
+  return {
+    name,
+    durations: animation.layers.map(({ seconds }) => seconds),
+    async *prints() {
+      for await (const picture of picturesIn(name, animation)) {
+        yield { picture: () => Promise.resolve(picture) };
+      }
+    },
+  };
+}
