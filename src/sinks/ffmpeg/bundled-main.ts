@@ -23,6 +23,9 @@ interface Core {
     getStream(descriptor: number): CoreStream;
     ErrnoError: new (errno: number) => Error;
   };
+  /** `Ea` is stackRestore in this version of the build, which is why the version is pinned. */
+  asm: { Ea(stackPointer: number): void };
+  _malloc(bytes: number): number;
   exec(...args: string[]): number;
   setLogger(logger: (entry: { message: string }) => void): void;
 }
@@ -32,13 +35,17 @@ const WRITE_ACCESS = 3;
 const CREATE_READ_WRITE = 0o102;
 const ERRNO: Partial<Record<string, number>> = { EACCES: 2, ENOENT: 44, ENOSPC: 51, EPIPE: 64 };
 const IO_ERROR = 29;
+const STACK_BYTES = 8 << 20;
 
 async function loadCore(): Promise<Core> {
   // It was built for a web worker.
   Object.assign(globalThis, { self: globalThis, location: { href: import.meta.url } });
   const require = createRequire(import.meta.url);
   const create = require('@ffmpeg/core') as (settings: object) => Promise<Core>;
-  return create({ wasmBinary: readFileSync(require.resolve('@ffmpeg/core/wasm')) });
+  const core = await create({ wasmBinary: readFileSync(require.resolve('@ffmpeg/core/wasm')) });
+  // VP9 overflows the build's own small stack. This one grows down from an aligned top.
+  core.asm.Ea((core._malloc(STACK_BYTES) + STACK_BYTES) & ~15);
+  return core;
 }
 
 const core = await loadCore();

@@ -1,0 +1,67 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { Writable } from 'node:stream';
+import { onTestFinished } from 'vitest';
+import type { Frame, Reel } from '../../src/model/frame.js';
+import type { Task } from '../../src/model/task.js';
+import { completed } from '../../src/sinks/bytes.js';
+import {
+  decodeVideo,
+  formatOf,
+  openFrameSink,
+  type Format,
+  type FrameSinkOptions,
+  type Target,
+} from '../../src/sinks/index.js';
+import { naiveRgba, reelOf } from '../codecs/frames.js';
+
+export const isWindows = process.platform === 'win32';
+
+/** A function that gives paths in a folder which lasts as long as the test. */
+export function scratch() {
+  const folder = mkdtempSync(join(tmpdir(), 'lifereel-test-'));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  return (...names: string[]) => join(folder, ...names);
+}
+
+export function collector() {
+  const chunks: Buffer[] = [];
+  const stream = new Writable({ write: (chunk, _, done) => (chunks.push(chunk), done()) });
+  return { stream, bytes: () => Buffer.concat(chunks) };
+}
+
+interface Settings extends Partial<FrameSinkOptions> {
+  format?: Format;
+  reel?: Partial<Reel>;
+  task?: Task;
+}
+
+/** Takes frames through a sink as the pipeline does, and gives the size that it reports. */
+export async function save(where: string | Target, frames: Frame[], settings: Settings = {}) {
+  const target = typeof where === 'string' ? { path: where } : where;
+  const { format = formatOf(where as string), reel, task = {}, ...rest } = settings;
+  const options = { quality: 'balanced' as const, ...rest };
+  const sink = await openFrameSink(format, target, reelOf(frames, reel), options, task);
+  return completed(sink, async () => {
+    for (const frame of frames) await sink.write(frame);
+  });
+}
+
+export async function decoded(path: string) {
+  const frames = [];
+  for await (const frame of decodeVideo(path, {})) frames.push(frame);
+  return frames;
+}
+
+/** The mean difference of a channel, in the frame that differs most. */
+export function worstError(pictures: { rgba: Uint8Array }[], frames: Frame[]) {
+  if (pictures.length !== frames.length) return Infinity;
+  const errors = frames.map((frame, number) => {
+    const { rgba } = pictures[number];
+    return (
+      naiveRgba(frame).reduce((sum, value, i) => sum + Math.abs(value - rgba[i]), 0) / rgba.length
+    );
+  });
+  return Math.max(...errors);
+}
