@@ -1,0 +1,66 @@
+import type { ColourBy } from '../../model/look.js';
+import type { Shot } from '../../model/plan.js';
+import type { Sample } from '../../model/world.js';
+import { carriedOver } from './carry.js';
+
+// Values are worked out four at a time, one in each byte of a word. No byte ever carries over.
+const EACH_BYTE = 0x01010101;
+const LOW_BITS = 0x7f7f7f7f;
+
+/** 1 in each byte that is not 0. */
+function occupied(word: number): number {
+  return ((((word & LOW_BITS) + LOW_BITS) | word) >>> 7) & EACH_BYTE;
+}
+
+/** Each turns `cells` from states into values, given the values or states that came before. */
+type Update = (cells: Int32Array, before: Int32Array, limit: number) => void;
+
+const UPDATES: Record<Exclude<ColourBy, 'state'>, Update> = {
+  birth(cells, before) {
+    for (let at = 0; at < cells.length; at++) {
+      const alive = occupied(cells[at]);
+      cells[at] = alive + (alive & occupied(before[at]));
+    }
+  },
+  age(cells, before, limit) {
+    const oldest = Math.imul(limit, EACH_BYTE);
+    for (let at = 0; at < cells.length; at++) {
+      const older = before[at] + occupied(before[at] ^ oldest);
+      cells[at] = older & Math.imul(occupied(cells[at]), 0xff);
+    }
+  },
+  trail(cells, before, limit) {
+    const fresh = Math.imul(limit + 1, EACH_BYTE);
+    for (let at = 0; at < cells.length; at++) {
+      const alive = Math.imul(occupied(cells[at]), 0xff);
+      cells[at] = (fresh & alive) | ((before[at] - occupied(before[at])) & ~alive);
+    }
+  },
+};
+
+/** A copy in whole words. Live counts are clamped, so that none wraps round to 0. */
+function toWords({ values }: Sample): Int32Array {
+  const words = new Int32Array(Math.ceil(values.length / 4));
+  new Uint8ClampedArray(words.buffer).set(values);
+  return words;
+}
+
+export type History = (shot: Shot, sample: Sample, previous?: Sample) => Uint8Array;
+
+/**
+ * Turns each frame's sample into its `colorBy` values. Ages stop at `limit` and trails run out
+ * after it, so although each frame is made from the last, nothing older than that shows in it.
+ */
+export function createHistory(colorBy: keyof typeof UPDATES, limit: number): History {
+  let last: { shot: Shot; words: Int32Array } | undefined;
+  return (shot, sample, previous) => {
+    const words = toWords(sample);
+    const before =
+      colorBy === 'birth'
+        ? previous && toWords(previous)
+        : last && carriedOver(last.words, last.shot, shot);
+    UPDATES[colorBy](words, before ?? new Int32Array(words.length), limit);
+    last = { shot, words };
+    return new Uint8Array(words.buffer, 0, sample.values.length);
+  };
+}

@@ -1,0 +1,85 @@
+import type { Band } from '../../model/frame.js';
+import type { Plan, Shot } from '../../model/plan.js';
+import type { Rect } from '../../model/rect.js';
+import { blocksOf } from './carry.js';
+import { isSameLayout, layTracks, LINE, MIN_RULED_SCALE, PADDING, type Tracks } from './tracks.js';
+
+/** Takes a palette index for each of a shot's blocks. */
+export type Rasteriser = (shot: Shot, blocks: Uint8Array) => Band;
+
+/** Makes bands that fill `area`, which holds every pixel that cells cover. */
+export function createRasteriser(viewport: Rect, area: Rect, lineEntry?: number): Rasteriser {
+  let layout: { shot: Shot; arrange: (blocks: Uint8Array) => Band } | undefined;
+  return (shot, blocks) => {
+    if (!layout || !isSameLayout(layout.shot, shot)) {
+      const isRuled = lineEntry !== undefined && shot.scale >= MIN_RULED_SCALE;
+      const columns = layTracks(shot, 'x', viewport, area, isRuled);
+      const rows = layTracks(shot, 'y', viewport, area, isRuled);
+      layout = { shot, arrange: arranger(columns, rows, blocksOf(shot), lineEntry ?? 0) };
+    }
+    return layout.arrange(blocks);
+  };
+}
+
+function arranger(
+  columns: Tracks,
+  rows: Tracks,
+  { width, height }: Rect,
+  lineEntry: number,
+): (blocks: Uint8Array) => Band {
+  const sizes = { columnWidths: columns.thicknesses, rowHeights: rows.thicknesses };
+  if (isEveryBlock(columns, width) && isEveryBlock(rows, height)) {
+    return (indices) => ({ ...sizes, indices });
+  }
+
+  const stride = columns.sources.length;
+  const lineRow = Uint8Array.from(columns.sources, (from) => (from === PADDING ? 0 : lineEntry));
+  const copyRow = rowCopier(columns.sources, lineEntry);
+  return (blocks) => {
+    const indices = new Uint8Array(stride * rows.sources.length);
+    rows.sources.forEach((source, row) => {
+      if (source === LINE) indices.set(lineRow, row * stride);
+      else if (source !== PADDING) copyRow(blocks, source * width, indices, row * stride);
+    });
+    return { ...sizes, indices };
+  };
+}
+
+function isEveryBlock({ sources }: Tracks, count: number): boolean {
+  return sources.length === count && sources.every((source, track) => source === track);
+}
+
+type RowCopier = (blocks: Uint8Array, from: number, indices: Uint8Array, to: number) => void;
+
+function rowCopier(sources: Int32Array, lineEntry: number): RowCopier {
+  const first = sources.findIndex((source) => source !== PADDING);
+  const shown = sources.filter((source) => source !== PADDING);
+  const isOneRun = shown.every((source, track) => source !== LINE && source === shown[0] + track);
+  if (isOneRun && shown.length > 0) {
+    return (blocks, from, indices, to) =>
+      indices.set(blocks.subarray(from + shown[0], from + shown[0] + shown.length), to + first);
+  }
+  return (blocks, from, indices, to) => {
+    for (let track = 0; track < shown.length; track++) {
+      indices[to + first + track] = shown[track] === LINE ? lineEntry : blocks[from + shown[track]];
+    }
+  };
+}
+
+/** The side of the largest aligned squares of one colour that a plan's bare cells are made of. */
+export function grainOf({ shots, viewport, width, height }: Plan): number {
+  const picture = { x: 0, y: 0, width, height };
+  let grain = 0;
+  for (const [frame, shot] of shots.entries()) {
+    if (grain === 1) break;
+    if (frame > 0 && isSameLayout(shot, shots[frame - 1])) continue;
+    for (const axis of ['x', 'y'] as const) {
+      grain = layTracks(shot, axis, viewport, picture, false).thicknesses.reduce(gcd, grain);
+    }
+  }
+  return grain;
+}
+
+function gcd(a: number, b: number): number {
+  return b === 0 ? a : gcd(b, a % b);
+}

@@ -1,0 +1,108 @@
+import type * as Chromatic from 'd3-scale-chromatic';
+import type { Rgba } from '../../model/colour.js';
+import { type Gradient, gradient, parseColour, spread, toByte } from './blend.js';
+
+/** As in matplotlib, a smooth map is a table of this many colours. */
+const TABLE_LENGTH = 256;
+const REVERSED = '_r';
+
+type Table = (d3: typeof Chromatic) => readonly Rgba[];
+type Channel = (position: number) => number;
+
+const fromChannels =
+  (channels: (position: number) => readonly number[]): Table =>
+  () =>
+    spread((position) => {
+      const [red, green, blue] = channels(position).map((level) => toByte(255 * level));
+      return [red, green, blue, 255];
+    }, TABLE_LENGTH);
+
+/** Straight lines through points of position and level, and flat beyond the first and last. */
+function through(...points: readonly (readonly [number, number])[]): Channel {
+  return (position) => {
+    const next = points.findIndex(([at]) => at >= position);
+    if (next <= 0) return points.at(next)![1];
+    const [[left, low], [right, high]] = [points[next - 1], points[next]];
+    return low + ((high - low) * (position - left)) / (right - left);
+  };
+}
+
+const fromLines = (...lines: readonly Channel[]): Table =>
+  fromChannels((position) => lines.map((line) => line(position)));
+
+const fromStops = (stops: readonly string[]): Rgba[] =>
+  spread(gradient(stops.map(parseColour)), TABLE_LENGTH);
+
+const tabulated =
+  (name: 'Viridis' | 'Magma' | 'Inferno' | 'Plasma' | 'CubehelixDefault'): Table =>
+  (d3) =>
+    spread((position) => parseColour(d3[`interpolate${name}`](position)), TABLE_LENGTH);
+
+// d3 draws a spline near ColorBrewer's stops where matplotlib joins them, so take only the stops.
+// prettier-ignore
+const BREWER = [
+  'Greys', 'Blues', 'Greens', 'Oranges', 'Purples', 'Reds', 'BuGn', 'BuPu', 'GnBu', 'OrRd', 'PuBu',
+  'PuBuGn', 'PuRd', 'RdPu', 'YlGn', 'YlGnBu', 'YlOrBr', 'YlOrRd', 'BrBG', 'PiYG', 'PRGn', 'RdBu',
+  'RdGy', 'RdYlBu', 'RdYlGn', 'Spectral',
+] as const;
+const LISTED = ['Accent', 'Dark2', 'Paired', 'Pastel1', 'Pastel2', 'Set1', 'Set2', 'Set3'] as const;
+
+/** Where `hot` and `bone` pass from one channel to the next. */
+const [FIRST_KNEE, SECOND_KNEE] = [23 / 63, 47 / 63];
+
+// prettier-ignore
+const TABLES = new Map<string, Table>([
+  ['viridis', tabulated('Viridis')],
+  ['magma', tabulated('Magma')],
+  ['inferno', tabulated('Inferno')],
+  ['plasma', tabulated('Plasma')],
+  ['cubehelix', tabulated('CubehelixDefault')],
+  ['binary', fromChannels((x) => [1 - x, 1 - x, 1 - x])],
+  ['gray', fromChannels((x) => [x, x, x])],
+  ['cool', fromChannels((x) => [x, 1 - x, 1])],
+  ['spring', fromChannels((x) => [1, x, 1 - x])],
+  ['summer', fromChannels((x) => [x, 0.5 + x / 2, 0.4])],
+  ['autumn', fromChannels((x) => [1, x, 0])],
+  ['winter', fromChannels((x) => [0, x, 1 - x / 2])],
+  ['copper', fromChannels((x) => [(x * 21) / 17, 0.7812 * x, 0.4975 * x])],
+  ['afmhot', fromChannels((x) => [2 * x, 2 * x - 0.5, 2 * x - 1])],
+  ['gist_heat', fromChannels((x) => [1.5 * x, 2 * x - 1, 4 * x - 3])],
+  ['ocean', fromChannels((x) => [3 * x - 2, Math.abs(1.5 * x - 0.5), x])],
+  ['rainbow', fromChannels((x) => [Math.abs(2 * x - 0.5), Math.sin(Math.PI * x), Math.cos((Math.PI * x) / 2)])],
+  ['gnuplot', fromChannels((x) => [Math.sqrt(x), x ** 3, Math.sin(2 * Math.PI * x)])],
+  ['hot', fromLines(
+    through([0, 0.0416], [FIRST_KNEE, 1]),
+    through([FIRST_KNEE, 0], [SECOND_KNEE, 1]),
+    through([SECOND_KNEE, 0], [1, 1]),
+  )],
+  ['bone', fromLines(
+    through([0, 0], [SECOND_KNEE, 47 / 72], [1, 1]),
+    through([0, 0], [FIRST_KNEE, 23 / 72], [SECOND_KNEE, 56 / 72], [1, 1]),
+    through([0, 0], [FIRST_KNEE, 32 / 72], [1, 1]),
+  )],
+  ['jet', fromLines(
+    through([0.35, 0], [0.66, 1], [0.89, 1], [1, 0.5]),
+    through([0.125, 0], [0.375, 1], [0.64, 1], [0.91, 0]),
+    through([0, 0.5], [0.11, 1], [0.34, 1], [0.65, 0]),
+  )],
+  ['bwr', () => fromStops(['blue', 'white', 'red'])],
+  ['seismic', () => fromStops(['#00004c', 'blue', 'white', 'red', 'maroon'])],
+  ['tab10', (d3) => d3.schemeCategory10.map(parseColour)],
+  ...BREWER.map((name): [string, Table] => [name, (d3) => fromStops(d3[`scheme${name}`].at(-1)!)]),
+  ...LISTED.map((name): [string, Table] => [name, (d3) => d3[`scheme${name}`].map(parseColour)]),
+]);
+
+/** Each may also be given with `_r`. */
+export const colourMapNames: readonly string[] = [...TABLES.keys()];
+
+export function withReversed(names: readonly string[]): string[] {
+  return names.flatMap((name) => [name, name + REVERSED]);
+}
+
+export async function loadColourMap(name: string): Promise<Gradient> {
+  const isReversed = name.endsWith(REVERSED);
+  const tableOf = TABLES.get(isReversed ? name.slice(0, -REVERSED.length) : name)!;
+  const forwards = tableOf(await import('d3-scale-chromatic'));
+  const table = isReversed ? forwards.toReversed() : forwards;
+  return (position) => table[Math.min(table.length - 1, Math.floor(position * table.length))];
+}

@@ -1,0 +1,94 @@
+import { hcl } from 'd3-color';
+import type { Rgba } from '../../model/colour.js';
+import type { Look } from '../../model/look.js';
+import type { Rule } from '../../model/rule.js';
+import { difference, gradient, isLight, parseColour, partOf, spread } from './blend.js';
+import type { Scheme } from './scheme.js';
+
+/** What Golly puts behind a rule whose colours leave out state 0. */
+const RULE_BACKGROUND: Rgba = [48, 48, 48, 255];
+/** Steps of this many degrees keep any number of hues apart. */
+const GOLDEN_ANGLE = 137.508;
+/** How far up the ramp a block with a single live cell is. */
+const FAINTEST_SHADE = 0.45;
+
+/** A colour, and what it says of a cell. */
+export interface Swatch {
+  readonly colour: Rgba;
+  readonly meaning: string;
+}
+
+/** One swatch for each value that `colorBy` can give a cell, from 0 up. */
+export function valueSwatches(look: Look, scheme: Scheme, rule: Rule): Swatch[] {
+  const { ramp, wake, ages } = scheme;
+  const { history } = look;
+  const named = (colours: readonly Rgba[], meaningOf: (value: number) => string): Swatch[] =>
+    colours.map((colour, value) => ({ colour, meaning: value ? meaningOf(value) : 'dead' }));
+
+  switch (look.colorBy) {
+    case 'state':
+      return named(stateColours(look, scheme, rule), (state) =>
+        rule.states > 2 ? `state ${state}` : 'alive',
+      );
+    case 'birth': {
+      const survived = look.colors?.[2] ? parseColour(look.colors[2]) : ages(1);
+      return named([ramp(0), ages(0), survived], (value) => (value === 1 ? 'born' : 'survived'));
+    }
+    case 'age':
+      return named([ramp(0), ...spread(ages, history)], (age) =>
+        age < history ? `age ${age}` : `age ${age} or more`,
+      );
+    case 'trail':
+      return named([...spread(wake, history + 1), ramp(1)], (value) => {
+        const frames = history + 1 - value;
+        return frames === 0 ? 'alive' : `dead for ${frames} frame${frames > 1 ? 's' : ''}`;
+      });
+  }
+}
+
+/** Swatches for blocks of cells, from the sparsest to the fullest. */
+export function shadeSwatches(look: Look, scheme: Scheme, rule: Rule, count: number): Swatch[] {
+  let { ramp } = scheme;
+  if (ownColours(look, rule)) {
+    const [dead, ...live] = stateColours(look, scheme, rule);
+    const [boldest] = live.sort((a, b) => difference(b, dead) - difference(a, dead));
+    ramp = gradient([dead, boldest]);
+  }
+  return spread(partOf(ramp, FAINTEST_SHADE, 1), count).map((colour, shade) => ({
+    colour,
+    meaning: `density ${shade + 1} of ${count}`,
+  }));
+}
+
+function ownColours({ theme, cmap, colors }: Look, rule: Rule): Rule['colours'] {
+  const isOverruled = theme ?? cmap ?? colors?.[1];
+  return !isOverruled && rule.colours?.some(Boolean) ? rule.colours : undefined;
+}
+
+function stateColours(look: Look, scheme: Scheme, rule: Rule): Rgba[] {
+  const given = look.colors?.map(parseColour) ?? [];
+  const own = ownColours(look, rule);
+  const isMapped = look.cmap !== undefined && given.length < 2;
+  const dead = given[0] ?? (own ? (own[0] ?? RULE_BACKGROUND) : scheme.ramp(0));
+  const usual = isMapped ? spread(scheme.ramp, rule.states) : usualColours(scheme, rule, dead);
+  return usual.map((colour, state) => (state ? (given[state] ?? own?.[state] ?? colour) : dead));
+}
+
+/** Where later states are stages of dying they fade. Elsewhere each has a hue of its own. */
+function usualColours({ ramp, wake }: Scheme, { family, states }: Rule, dead: Rgba): Rgba[] {
+  const others =
+    family === 'map' || family === 'range'
+      ? spread(wake, states - 1)
+          .slice(1)
+          .reverse()
+      : distinctColours(states - 2, ramp(1), isLight(dead) ? 52 : 68);
+  return [dead, ramp(1), ...others];
+}
+
+function distinctColours(count: number, [red, green, blue]: Rgba, lightness: number): Rgba[] {
+  const firstHue = hcl(`rgb(${red},${green},${blue})`).h || 0;
+  return Array.from({ length: count }, (_, index) => {
+    const hue = firstHue + (index + 1) * GOLDEN_ANGLE;
+    return parseColour(hcl(hue, 60, lightness + [0, -10, 10][index % 3]).formatHex());
+  });
+}

@@ -1,0 +1,70 @@
+export interface Theme {
+  readonly name: string;
+  readonly description: string;
+  /** From dead to alive. Trails, dying states and densities take the colours in between. */
+  readonly ramp: readonly string[];
+  /** From newborn to old. */
+  readonly ages: readonly string[];
+  /** Whether grid lines are drawn unless the user says otherwise. */
+  readonly grid?: boolean;
+}
+
+/** The first is the default. */
+// prettier-ignore
+export const themes: readonly Theme[] = [
+  {
+    name: 'viridis',
+    description: "Yellow on purple, as matplotlib's imshow draws it",
+    ramp: ['#440154', '#472d7b', '#3b528b', '#2c728e', '#21918c', '#28ae80', '#5ec962', '#addc30', '#fde725'],
+    ages: ['#21918c', '#28ae80', '#5ec962', '#addc30', '#fde725'],
+  },
+  {
+    name: 'light',
+    description: 'Ink on white, for a light README',
+    ramp: ['#ffffff', '#c4e0fb', '#74b0f0', '#2a62b8', '#1f2328'],
+    ages: ['#2f8af5', '#1d4f9c', '#1f2328'],
+  },
+  {
+    name: 'dark',
+    description: 'Chalk on near-black, for a dark README',
+    ramp: ['#0d1117', '#14305a', '#2563c4', '#6cb0fa', '#e6edf3'],
+    ages: ['#3d8bfd', '#8fc4ff', '#e6edf3'],
+  },
+  {
+    name: 'lifewiki',
+    description: 'Black on white with grid lines, as LifeWiki shows patterns',
+    ramp: ['#ffffff', '#000000'],
+    ages: ['#808080', '#000000'],
+    grid: true,
+  },
+  {
+    name: 'colorblind',
+    description: 'Blue and orange on white, told apart by lightness as well as hue',
+    ramp: ['#ffffff', '#fbdc9c', '#e69f00', '#5c7f8c', '#004c80'],
+    ages: ['#e69f00', '#0072b2', '#00304f'],
+  },
+  {
+    name: 'paper',
+    description: 'Sepia on cream',
+    ramp: ['#f7f0e1', '#ebcfa4', '#d59560', '#9c4a2a', '#33261c'],
+    ages: ['#d1602f', '#8a3b22', '#33261c'],
+  },
+  {
+    name: 'ember',
+    description: 'Sparks that cool through orange and red',
+    ramp: ['#120a0c', '#5c1220', '#c2331c', '#fb8b24', '#ffe9a8'],
+    ages: ['#ffe9a8', '#fb8b24', '#c2331c'],
+  },
+  {
+    name: 'neon',
+    description: 'Cyan with a magenta wake, on midnight blue',
+    ramp: ['#0a0a23', '#3d1466', '#b01fa8', '#8f8cff', '#4df3ff'],
+    ages: ['#ff4fd8', '#8f8cff', '#4df3ff'],
+  },
+  {
+    name: 'phosphor',
+    description: 'The green of an old terminal',
+    ramp: ['#04120a', '#0a4020', '#14803a', '#2ec75a', '#7dff9b'],
+    ages: ['#d6ffdf', '#3ddc6b', '#17853d'],
+  },
+];

@@ -1,0 +1,10 @@
+export type Fields = Record<'generation' | 'population' | 'rule' | 'name', () => string>;
+
+/** Fills in `{generation}` and the like, in one pass, so that what a field holds stays text. */
+export function fillIn(template: string, fields: Fields): string {
+  return template
+    .replace(/\{(generation|population|rule|name)\}/g, (_, field: keyof Fields) => fields[field]())
+    .replace(/\r\n/g, '\n')
+    .replace(/\t/g, ' ')
+    .normalize();
+}

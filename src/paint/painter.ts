@@ -1,0 +1,120 @@
+import type { Palette, Rgba } from '../model/colour.js';
+import type { Band, Frame } from '../model/frame.js';
+import type { Look } from '../model/look.js';
+import type { Setup } from '../model/pattern.js';
+import type { Plan, PlanRequest, Shot } from '../model/plan.js';
+import type { Task } from '../model/task.js';
+import { SHADE_COUNT, shaded } from './cells/density.js';
+import { createHistory } from './cells/history.js';
+import { createRasteriser, grainOf } from './cells/raster.js';
+import { MIN_RULED_SCALE } from './cells/tracks.js';
+import { mix } from './colour/blend.js';
+import { addColour, textColour } from './colour/inks.js';
+import { checkLook, loadScheme, themeOf } from './colour/scheme.js';
+import { shadeSwatches, valueSwatches } from './colour/swatches.js';
+import type { Moment } from './moment.js';
+import { hasOverlay, measureFigure } from './overlay/metrics.js';
+
+/** How far a grid line's colour is from the background's, towards that of text. */
+const LINE_STRENGTH = 0.2;
+
+/** Serves one pass through a plan: it must be given the moments in order. */
+export interface Painter {
+  readonly palette: Palette;
+  /** What each palette entry says of a cell. Null for other ink. */
+  readonly legend: readonly (string | null)[];
+  /** Every frame is made of aligned, one-colour squares this many pixels wide. */
+  readonly grain: number;
+  /** Takes a frame that is not shown, but counts for ages and trails. */
+  remember(moment: Moment): void;
+  paint(moment: Moment): Frame;
+  /** The cells' states or `colorBy` values, in place of `paint`. Not to be changed. */
+  values(moment: Moment): Uint8Array;
+}
+
+export function paintNeeds(
+  look: Look,
+): Pick<
+  PlanRequest,
+  'historyFrames' | 'needsPreviousGeneration' | 'needsPopulations' | 'insetsFor'
+> {
+  return {
+    // A cell's own frame is the first of its age.
+    historyFrames: { state: 0, birth: 0, age: look.history - 1, trail: look.history }[look.colorBy],
+    needsPreviousGeneration: look.colorBy === 'birth',
+    needsPopulations: look.plot,
+    insetsFor: (size) => measureFigure(look, size).insets,
+  };
+}
+
+export async function createPainter(
+  look: Look,
+  plan: Plan,
+  setup: Setup,
+  task: Task,
+): Promise<Painter> {
+  checkLook(look);
+  const { palette, meanings, alive, values } = await colourCells(look, plan, setup);
+  const ink = textColour(palette[0], alive);
+  const lineEntry = isRuled(look, plan, task)
+    ? addColour(palette, mix(palette[0], ink, LINE_STRENGTH))
+    : undefined;
+
+  const { width, height, viewport } = plan;
+  const figure = {
+    area: { x: 0, y: 0, width, height },
+    surround: (cells: Band, _m: Moment) => [cells],
+  };
+  const rasterise = createRasteriser(viewport, figure.area, lineEntry);
+  return {
+    palette,
+    legend: palette.map((_, index) => meanings[index] ?? null),
+    grain: hasOverlay(look) || lineEntry !== undefined ? 1 : grainOf(plan),
+    remember: values,
+    values,
+    paint(moment) {
+      const cells = rasterise(moment.shot, values(moment));
+      return { width, height, palette, bands: figure.surround(cells, moment) };
+    },
+  };
+}
+
+interface Colouring {
+  readonly palette: Rgba[];
+  readonly meanings: readonly string[];
+  readonly alive: Rgba;
+  /** A cell's value is also its palette index. */
+  readonly values: (moment: Moment) => Uint8Array;
+}
+
+async function colourCells(look: Look, { shots }: Plan, { rule }: Setup): Promise<Colouring> {
+  const { colorBy, downsample } = look;
+  const isShaded = ({ level }: Shot): boolean =>
+    level > 0 && downsample === 'density' && colorBy === 'state';
+  const scheme = await loadScheme(look);
+  const byValue = valueSwatches(look, scheme, rule);
+  const exact = shots.every(isShaded) ? byValue.slice(0, 1) : byValue;
+  const byDensity = shots.some(isShaded) ? shadeSwatches(look, scheme, rule, SHADE_COUNT) : [];
+
+  const palette = exact.map(({ colour }) => colour);
+  const shades = Uint8Array.from(byDensity, ({ colour }) => addColour(palette, colour));
+  const history = colorBy === 'state' ? undefined : createHistory(colorBy, look.history);
+  return {
+    palette,
+    meanings: [...exact, ...byDensity].map(({ meaning }) => meaning),
+    alive: colorBy === 'state' && !look.cmap ? byValue[1].colour : scheme.ramp(1),
+    values({ shot, sample, previous }) {
+      if (history) return history(shot, sample, previous);
+      if (isShaded(shot)) return shaded(sample.values, shot.level, shades);
+      return sample.values as Uint8Array;
+    },
+  };
+}
+
+function isRuled(look: Look, { shots }: Plan, { onNote }: Task): boolean {
+  const hasRoom = shots.some(({ scale }) => scale >= MIN_RULED_SCALE);
+  if (look.grid && !hasRoom) {
+    onNote?.(`Grid lines are left out: they need a --cell-size of ${MIN_RULED_SCALE} or more.`);
+  }
+  return hasRoom && (look.grid ?? themeOf(look).grid ?? false);
+}
