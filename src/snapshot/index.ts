@@ -9,10 +9,9 @@ export { compareFilmWithFile, type Match } from './committed.js';
 export { counted } from './compare/message.js';
 export type { CellChange, Change, Comparison, FrameDifference, Shift } from './compare/result.js';
 export { compareFootage, type CompareOptions } from './compare/run.js';
-export { saveFile } from './files.js';
 export { footageOfFilm } from './film.js';
 export type { Footage } from './footage.js';
-export { junitXml } from './report/junit.js';
+export { writeJunit } from './report/junit.js';
 export { Report } from './report/report.js';
 export { openFootage } from './sources.js';
 

@@ -51,6 +51,8 @@ export function judgeFrame(
   const factsHold =
     !facts ||
     (facts.expected.generation === facts.actual.generation &&
+      !view &&
+      pixels?.all !== 0 &&
       cellCount > 0 &&
       Math.abs(Number(facts.expected.population) - Number(facts.actual.population)) <= cellCount);
   if (looksRight && factsHold) return { difference: null, mask, boards };

@@ -1,3 +1,6 @@
+import type { Comparison } from '../compare/result.js';
+import { saveFile } from '../files.js';
+
 /** XML has no way to hold most control characters. */
 function escaped(text: string): string {
   return text
@@ -5,20 +8,23 @@ function escaped(text: string): string {
     .replace(/[<>&"]/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 
-/** One comparison as one test case. `error` is for a comparison that could not be made. */
-export function junitXml(
-  name: string,
-  outcome: 'passed' | 'failure' | 'error',
-  message: string,
-): string {
-  const counts = `tests="1" failures="${Number(outcome === 'failure')}" errors="${Number(outcome === 'error')}"`;
-  const [summary] = message.split('\n');
-  const detail = `<${outcome} message="${escaped(summary)}">${escaped(message)}</${outcome}>`;
-  return `<?xml version="1.0" encoding="UTF-8"?>
+/** Writes one test case: a comparison, or the error that prevented it. */
+export function writeJunit(path: string, name: string, outcome: Comparison | Error): Promise<void> {
+  const isError = outcome instanceof Error;
+  const isFailure = !isError && !outcome.passed;
+  const counts = `tests="1" failures="${Number(isFailure)}" errors="${Number(isError)}"`;
+  const tag = isError ? 'error' : 'failure';
+  const text = escaped(outcome.message);
+  const detail =
+    isError || isFailure ? `<${tag} message="${text.split('\n')[0]}">${text}</${tag}>` : '';
+  return saveFile(
+    path,
+    `<?xml version="1.0" encoding="UTF-8"?>
 <testsuites ${counts}>
   <testsuite name="lifereel" ${counts}>
-    <testcase classname="lifereel" name="${escaped(name)}">${outcome === 'passed' ? '' : detail}</testcase>
+    <testcase classname="lifereel" name="${escaped(name)}">${detail}</testcase>
   </testsuite>
 </testsuites>
-`;
+`,
+  );
 }

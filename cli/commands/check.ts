@@ -1,0 +1,36 @@
+import { join } from 'shlex';
+import { check, comparisonFlags, InputError } from '../../src/index.js';
+import { patternOperand, SCENE_FLAGS, type Command } from '../command.js';
+import { deliver, MACHINE_FLAGS } from './diff.js';
+
+/** This very command with `--update`, quoted for a shell. */
+function updateCommand(): string {
+  const args = process.argv.slice(2);
+  const endOfFlags = args.includes('--') ? args.indexOf('--') : args.length;
+  // What npm or npx started may well not be on the reader's PATH.
+  const program = process.env.npm_command ? ['npx', 'lifereel'] : ['lifereel'];
+  return join([...program, ...args.toSpliced(endOfFlags, 0, '--update')]);
+}
+
+export const checkCommand: Command = {
+  name: 'check',
+  operands: { usage: '[pattern] --baseline DIR', min: 0, max: 1 },
+  summary: "Compare a scene's frames with a baseline, and say which cells changed",
+  examples: [
+    'check pulsar --frames 3 --baseline baselines/pulsar --update',
+    'check pulsar --frames 3 --baseline baselines/pulsar --report report',
+  ],
+  flags: { Comparison: [...comparisonFlags.check, ...MACHINE_FLAGS], ...SCENE_FLAGS },
+
+  run({ operands, options: { json, junit, baseline, ...options } }, session) {
+    if (typeof baseline !== 'string') {
+      throw new InputError('no baseline is named', {
+        hint: 'Name its folder with --baseline DIR.',
+      });
+    }
+    return deliver(baseline, { json, junit }, session, async () => {
+      const pattern = await patternOperand(operands[0], session);
+      return check({ ...options, pattern, baseline, updateCommand: updateCommand() }, session.task);
+    });
+  },
+};

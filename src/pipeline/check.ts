@@ -1,0 +1,152 @@
+import { isAbsolute, join, resolve } from 'node:path';
+import * as v from 'valibot';
+import type { Task } from '../model/task.js';
+import {
+  compareFootage,
+  counted,
+  footageOfFilm,
+  openBaseline,
+  openFootage,
+  Report,
+  updateBaseline,
+  type CompareOptions,
+  type Comparison,
+  type Footage,
+  type Update,
+} from '../snapshot/index.js';
+import { shoot } from './film.js';
+import { checkScene, framesPerSecondOf, sceneSchema } from './options.js';
+import { flagsOf } from './options/flags.js';
+import { entriesOf, OptionError, parseOptions } from './options/parse.js';
+import { RATE_OPTIONS, type OptionTable } from './options/table.js';
+import * as is from './options/values.js';
+
+const COMPARE_OPTIONS = {
+  report: {
+    schema: v.optional(is.path),
+    takes: 'DIR',
+    help: 'Write a page, and pictures of the differences',
+  },
+  maxDiffCells: {
+    schema: v.optional(is.integer(0, 2 ** 53), 0),
+    takes: 'N',
+    help: 'Cells that may differ in a frame',
+  },
+  maxDiffPixels: {
+    schema: v.optional(is.integer(0, 2 ** 53), 0),
+    takes: 'N',
+    help: 'Pixels that may differ in a frame',
+  },
+} satisfies OptionTable;
+
+const CHECK_OPTIONS = {
+  baseline: { schema: is.path, takes: 'DIR', help: 'The folder of frames to compare with' },
+  update: { schema: v.optional(is.flag, false), help: 'Write the baseline instead' },
+  ...COMPARE_OPTIONS,
+} satisfies OptionTable;
+
+const DIFF_OPTIONS = {
+  ...COMPARE_OPTIONS,
+  cellSize: {
+    schema: v.optional(is.integer(1, 4096)),
+    takes: 'PX',
+    help: 'Pixels per cell',
+    otherwise: "from a baseline, or the pictures' edges",
+  },
+  fps: {
+    ...RATE_OPTIONS.fps,
+    help: 'The rate at which to count frames that a GIF or APNG merged',
+    otherwise: 'from its delays',
+  },
+  interval: RATE_OPTIONS.interval,
+} satisfies OptionTable;
+
+export const comparisonFlags = { check: flagsOf(CHECK_OPTIONS), diff: flagsOf(DIFF_OPTIONS) };
+
+const checkSchema = v.strictObject({
+  ...sceneSchema.entries,
+  ...entriesOf(CHECK_OPTIONS),
+  /** What a failure tells the reader to run, to accept the change. */
+  updateCommand: v.optional(v.string('a command'), 'check({ ...options, update: true })'),
+});
+const diffSchema = v.strictObject(entriesOf(DIFF_OPTIONS));
+
+export type CheckOptions = v.InferInput<typeof checkSchema>;
+export type DiffOptions = v.InferInput<typeof diffSchema>;
+
+export interface DiffResult extends Comparison {
+  /** The path of the report's page. */
+  readonly report?: string;
+}
+
+export interface CheckResult extends DiffResult {
+  /** What `update` did. */
+  readonly update?: Update;
+}
+
+/** Compares a scene's frames with a baseline. Frames that differ are a result, not an exception. */
+export async function check(options: CheckOptions, task: Task = {}): Promise<CheckResult> {
+  const scene = checkScene(parseOptions(checkSchema, options));
+  if (scene.seed === 'random') {
+    const hint = 'Give a number, such as --seed 1.';
+    throw new OptionError(['seed'], '--seed random never gives the same frames twice', hint);
+  }
+  const located = (path: string): string => (isAbsolute(path) ? path : join(scene.cwd, path));
+  const [folder, report] = [located(scene.baseline), scene.report && located(scene.report)];
+  if (report && resolve(report) === resolve(folder)) {
+    throw new OptionError(['report'], '--report and --baseline name the same folder');
+  }
+  if (scene.update) {
+    return resultOfUpdate(await updateBaseline(await shoot(scene, 'frames', task), folder), folder);
+  }
+
+  const baseline = await openBaseline(folder, `To write the baseline, run: ${scene.updateCommand}`);
+  const rendered = footageOfFilm(await shoot(scene, 'frames', task));
+  const { maxDiffCells, maxDiffPixels } = scene;
+  const result = await compare(baseline, rendered, { maxDiffCells, maxDiffPixels, report }, task);
+  if (result.passed) return result;
+  const message = `${result.message}\nTo accept the change, run:\n  ${scene.updateCommand}`;
+  return { ...result, message };
+}
+
+/** Compares any two renders: baselines, folders of PNGs, PNG, APNG and GIF files, or videos. */
+export async function diff(
+  expected: string,
+  actual: string,
+  options: DiffOptions = {},
+  task: Task = {},
+): Promise<DiffResult> {
+  const settings = parseOptions(diffSchema, options);
+  const framesPerSecond = framesPerSecondOf(settings);
+  const [first, second] = [await openFootage(expected, task), await openFootage(actual, task)];
+  return compare(first, second, { ...settings, framesPerSecond }, task);
+}
+
+async function compare(
+  expected: Footage,
+  actual: Footage,
+  { report: folder, ...options }: CompareOptions & { report?: string },
+  task: Task,
+): Promise<DiffResult> {
+  if (folder === undefined) return compareFootage(expected, actual, options, task);
+  const report = await Report.open(folder);
+  const onFrame = report.add.bind(report);
+  const comparison = await compareFootage(expected, actual, { ...options, onFrame }, task);
+  const page = await report.write(comparison, { expected: expected.name, actual: actual.name });
+  return { ...comparison, report: page, message: `${comparison.message}\nReport: ${page}` };
+}
+
+function resultOfUpdate(update: Update, folder: string): CheckResult {
+  const { frameCount, written, removed, changed } = update;
+  const message = changed
+    ? `Updated ${folder}: ${counted(frameCount, 'frame')}, ${written} written, ${removed} removed.`
+    : `${folder} is up to date.`;
+  return {
+    passed: true,
+    frameCount: { expected: frameCount, actual: frameCount },
+    differingFrames: [],
+    differences: [],
+    update,
+    message,
+  };
+}

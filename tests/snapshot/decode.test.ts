@@ -1,0 +1,112 @@
+import { execFileSync } from 'node:child_process';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { deflateSync } from 'node:zlib';
+import { GifWriter } from 'omggif';
+import { PNG } from 'pngjs';
+import { describe, expect, test } from 'vitest';
+import { uint32s } from '../../src/codecs/png.js';
+import { joinChunks } from '../../src/snapshot/decode/chunks.js';
+import { decodePng } from '../../src/snapshot/decode/png.js';
+import { decodeAnimation } from '../../src/snapshot/index.js';
+import { bytesOf } from '../../src/snapshot/picture.js';
+import { findProgram } from '../support/programs.js';
+import { filmOf, glider, save, scratch } from './films.js';
+
+const path = scratch();
+const noise = (length: number) =>
+  Buffer.from(Array.from({ length }, (_, i) => (i * i * 37 + 11) % 251));
+
+const header = (width: number, height: number, depth: number, type: number, interlace = 0) => ({
+  type: 'IHDR',
+  data: Buffer.concat([uint32s(width, height), Buffer.of(depth, type, 0, 0, interlace)]),
+});
+
+async function framesOf(file: string) {
+  const frames = [];
+  for await (const frame of decodeAnimation(file)) frames.push(frame);
+  return frames;
+}
+
+const KINDS = [
+  { type: 0, channels: 1, depths: [1, 2, 4, 8, 16], key: 2 },
+  { type: 2, channels: 3, depths: [8, 16], key: 6 },
+  { type: 3, channels: 1, depths: [1, 2, 4, 8], key: 2 },
+  { type: 4, channels: 2, depths: [8, 16], key: 0 },
+  { type: 6, channels: 4, depths: [8, 16], key: 0 },
+].flatMap(({ depths, ...kind }) => depths.map((depth) => ({ ...kind, depth })));
+
+test.each(KINDS)('PNG type $type at $depth bits decodes as in pngjs', async (kind) => {
+  const { type, channels, depth, key } = kind;
+  const stride = 1 + Math.ceil((13 * channels * depth) / 8);
+  const lines = noise(5 * stride).fill(0, 0, 9);
+  for (let row = 0; row < 5; row++) lines[row * stride] = row;
+  const png = joinChunks([
+    header(13, 5, depth, type),
+    ...(type === 3 ? [{ type: 'PLTE', data: noise(3 * 2 ** depth) }] : []),
+    ...(key ? [{ type: 'tRNS', data: Buffer.alloc(key) }] : []),
+    { type: 'IDAT', data: deflateSync(lines) },
+  ]);
+  const expected = PNG.sync.read(png).data.map((value, i, all) => (all[i | 3] === 0 ? 0 : value));
+  expect(bytesOf(await decodePng(png))).toEqual(expected);
+});
+
+test('an interlaced PNG of one bit a pixel decodes', async () => {
+  // Two by two pixels fall in passes 1, 6 and 7.
+  const data = deflateSync(Buffer.of(0, 0x80, 0, 0x00, 0, 0x40));
+  const { pixels } = await decodePng(joinChunks([header(2, 2, 1, 0, 1), { type: 'IDAT', data }]));
+  expect([...pixels]).toEqual([0xffffffff, 0xff000000, 0xff000000, 0xffffffff]);
+});
+
+test('a PNG is refused before it can take the memory', async () => {
+  const data = deflateSync(Buffer.alloc(1e6));
+  const claiming = (side: number) => joinChunks([header(side, side, 8, 6), { type: 'IDAT', data }]);
+  await expect(decodePng(claiming(100_000))).rejects.toThrow('100000x100000 pixels');
+  await expect(decodePng(claiming(4))).rejects.toThrow('larger than');
+});
+
+test('GIF frames are laid over each other as their disposal says', async () => {
+  const bytes = Buffer.alloc(1000);
+  const writer = new GifWriter(bytes, 3, 1, { palette: [0x010000, 0x020000, 0x030000, 0] });
+  writer.addFrame(0, 0, 3, 1, [0, 0, 0], { delay: 5, disposal: 1 });
+  writer.addFrame(0, 0, 2, 1, [1, 3], { delay: 10, disposal: 3, transparent: 3 });
+  writer.addFrame(1, 0, 1, 1, [2], { delay: 5, disposal: 2 });
+  writer.addFrame(2, 0, 1, 1, [1], { delay: 5 });
+  const file = path('.gif');
+  writeFileSync(file, bytes.subarray(0, writer.end()));
+  const reds = (await framesOf(file)).map(({ rgba, seconds }) => [
+    rgba[0],
+    rgba[4],
+    rgba[8],
+    seconds,
+  ]);
+  expect(reds).toEqual([
+    [1, 1, 1, 0.05],
+    [2, 1, 1, 0.1],
+    [1, 3, 1, 0.05],
+    [1, 0, 2, 0.05],
+  ]);
+});
+
+test.each(['.gif', '.apng'])('a cut %s is an error that names it', async (ending) => {
+  const file = await save(filmOf(glider(8)), path(ending));
+  writeFileSync(file, readFileSync(file).subarray(0, -20));
+  await expect(framesOf(file)).rejects.toThrow(`cannot read ${file}: it is cut short`);
+});
+
+describe.skipIf(!findProgram('ffmpeg'))("ffmpeg's own", () => {
+  const ffmpeg = (...args: string[]) => execFileSync('ffmpeg', ['-v', 'error', ...args]);
+
+  test.each([
+    ['.gif', 'rgb8'],
+    ['.apng', 'rgba'],
+    ['.apng', 'rgb24'],
+  ])('%s in %s decodes as ffmpeg decodes it', async (ending, format) => {
+    const file = path(ending);
+    const source = 'life=size=31x17:seed=1:ratio=0.2:mold=9:mold_color=#0000ff';
+    ffmpeg('-f', 'lavfi', '-i', source, '-frames:v', '12', '-pix_fmt', format, file);
+    const expected = ffmpeg('-i', file, '-f', 'rawvideo', '-pix_fmt', 'rgba', '-');
+    expect(Buffer.concat((await framesOf(file)).map(({ rgba }) => rgba)).equals(expected)).toBe(
+      true,
+    );
+  });
+});
