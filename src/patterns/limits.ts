@@ -10,6 +10,7 @@ export const MAX_POPULATION = 4_000_000_000;
 /** Live cells in anything that must be visited cell by cell: to sort, clip, turn or write it. */
 export const MAX_VISITED_CELLS = 100_000_000;
 
+export const MAX_TEXT_MATRIX_CELLS = 8192 * 8192;
 export const MAX_SOUP_CELLS = 16_384 * 16_384;
 
 /** Coordinates are exact up to 2^53. */

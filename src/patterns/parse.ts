@@ -105,9 +105,10 @@ function detectFormat(source: Source): { format: PatternFormat; first: Line; abo
 }
 
 /** Words, column names or a rule-off line, as opposed to a row of cells with a mistake in it. */
-function isTitle({ text }: Line): boolean {
+function isTitle(line: Line): boolean {
+  const text = line.text.slice(0, 200);
   const letters = text.replace(/[^\p{L}]|[box]/giu, '').length;
-  if (/^([-=_]{3,}|```\w*|[\s,;]+)$/.test(text)) return true;
+  if (/^([-=_]{3,}|[\s,;]+)$/.test(text)) return true;
   return (
     letters >= 2 && letters >= text.replace(/[\s,;"]/g, '').length / 5 && !/\$.*[$!]/.test(text)
   );

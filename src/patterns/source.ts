@@ -10,8 +10,9 @@ export interface Line {
   readonly next: number;
 }
 
-export const LINE_FEED = 10;
-export const CARRIAGE_RETURN = 13;
+const BYTE_ORDER_MARK = /^\uFEFF/;
+const LINE_FEED = 10;
+const CARRIAGE_RETURN = 13;
 
 /** The bytes of a pattern file. Lines are decoded on demand, and counted only for an error. */
 export class Source {
@@ -28,8 +29,7 @@ export class Source {
       const isDoubled = bytes[end + 1] === CARRIAGE_RETURN && bytes[end + 2] === LINE_FEED;
       const extra = isDoubled ? 2 : Number(bytes[end + 1] === LINE_FEED);
       const next = end + 1 + (bytes[end] === CARRIAGE_RETURN ? extra : 0);
-      // A byte-order mark counts as space here.
-      const padded = bytes.toString('utf8', start, end).trimEnd();
+      const padded = bytes.toString('utf8', start, end).replace(BYTE_ORDER_MARK, '').trimEnd();
       const text = padded.trimStart();
       yield { text, indent: padded.length - text.length, start, next };
       start = next;
@@ -61,7 +61,8 @@ export class Source {
       number++;
       start = line.start;
     }
-    const column = this.bytes.toString('utf8', start, offset).replace(/^\uFEFF/, '').length + 1;
+    const column =
+      this.bytes.toString('utf8', start, offset).replace(BYTE_ORDER_MARK, '').length + 1;
     return new PlacedError(`${this.fileName}:${number}:${column}: ${cause}`, { hint });
   }
 

@@ -13,8 +13,9 @@ export interface PatternFormat {
 /** Matches `#P -3 7`, and the `#R -3 7` that means the same in RLE. */
 export const POSITION_LINE = /^#[PR]\s+([-+]?\d+)[\s,;]+([-+]?\d+)$/i;
 
+/** A Markdown fence counts as a comment. A row that starts with a spreadsheet's error does not. */
 export function isComment(text: string): boolean {
-  return text.startsWith('#') || text.startsWith('!');
+  return /^(!|```|#(?!N\/A|DIV\/0!|NAME\?|(VALUE|REF|NUM|NULL)!))/.test(text);
 }
 
 /** The name that a file gives itself, as `#N Glider` or `!Name: Glider`. */

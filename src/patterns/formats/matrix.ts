@@ -1,10 +1,16 @@
 import { InputError } from '../../model/errors.js';
 import { patternFromMatrix } from '../from-matrix.js';
+import { formatCount, MAX_TEXT_MATRIX_CELLS } from '../limits.js';
 import { quoted, type Line, type Source } from '../source.js';
 import { isComment, type PatternFormat, type Reading } from './format.js';
 
 const NUMBER = /^[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?$/i;
 const OPENING = /^(\w+\s*=\s*)?([\w.]+\()?\[/;
+
+/** Stands for the gap that pandas leaves before its column numbers, and counts up to them. */
+const EMPTY_CORNER = -1;
+/** So many values in a row that count up are taken for a numbering, not for states. */
+const SURE_NUMBERING = 8;
 
 /** Nested lists, as NumPy prints them and as JSON holds them. */
 export const bracketedMatrix: PatternFormat = {
@@ -62,8 +68,8 @@ export const delimitedMatrix: PatternFormat = {
     for (const line of source.lines(first.start)) {
       if (isComment(line.text) || /^[\s,;"]*$/.test(line.text)) continue;
       const fields = splitFields(line.text, separator);
-      // pandas leaves the corner above its row numbers empty.
-      if (table.rows.length === 0 && fields[0] === '' && fields[1] === '0') fields[0] = '-1';
+      if (table.rows.length === 0 && fields[0] === '' && fields[1] === '0')
+        fields[0] = `${EMPTY_CORNER}`;
       let index = 0;
       const row = fields.map((field) => {
         const start = line.text.indexOf(field, index);
@@ -83,10 +89,15 @@ export const delimitedMatrix: PatternFormat = {
 
 class Table {
   readonly rows: number[][] = [];
+  private cellCount = 0;
 
   constructor(private readonly source: Source) {}
 
   value(token: string, line: Line, index: number): number {
+    if (++this.cellCount > MAX_TEXT_MATRIX_CELLS) {
+      const limit = formatCount(MAX_TEXT_MATRIX_CELLS);
+      throw new InputError(`a matrix in text may have at most ${limit} cells`);
+    }
     const value = valueOf(token);
     if (value !== undefined) return value;
     if (token === '...') {
@@ -119,8 +130,9 @@ function valueOf(token: string): number | undefined {
 
 /** A row of bare bits, such as 0110, has a cell for each digit. */
 function splitFields(text: string, separator: string | undefined): string[] {
-  if (!separator) return /^[01]+$/.test(text) ? [...text] : text.split(/\s+/);
-  const fields = text.split(separator).map((field) => field.replaceAll('"', '').trim());
+  const most = MAX_TEXT_MATRIX_CELLS + 1;
+  if (!separator) return text.split(/^[01]+$/.test(text) ? '' : /\s+/, most);
+  const fields = text.split(separator, most).map((field) => field.replaceAll('"', '').trim());
   while (fields.at(-1) === '') fields.pop();
   return fields;
 }
@@ -145,7 +157,12 @@ function withoutNumbering(rows: number[][]): number[][] {
   const top = Number(rows.length > 1 && countsUp(rows[0]));
   const left = Number(rows[0].length > 1 && countsUp(rows.map((row) => row[0])));
   if (top + left === 0) return rows;
-  const hasEmptyCorner = top + left === 2 && rows[0][0] === -1;
-  if (!hasEmptyCorner && liveValues(rows, top, left).size > 1) return rows;
+  const hasEmptyCorner = top + left === 2 && rows[0][0] === EMPTY_CORNER;
+  if (!hasEmptyCorner && liveValues(rows, top, left).size !== 1) return rows;
+  if (!hasEmptyCorner && (top ? rows[0] : rows).length < SURE_NUMBERING) {
+    throw new InputError(`the first ${top ? 'row' : 'column'} may be a numbering, or cells`, {
+      hint: 'Delete a numbering, or write the matrix in brackets.',
+    });
+  }
   return rows.slice(top).map((row) => row.slice(left));
 }

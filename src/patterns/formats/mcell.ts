@@ -32,13 +32,8 @@ export const mcell: PatternFormat = {
     const bounds = cells.bounds();
     if (!board || !bounds) return { cells, rule };
     const [width, height] = [Number(board[1]), Number(board[2])];
-    const centred = (side: number, last: number): number =>
-      Math.trunc((side - last) / 2) - Math.floor(side / 2);
     return {
-      cells: cells.movedBy({
-        x: centred(width, bounds.x + bounds.width - 1),
-        y: centred(height, bounds.y + bounds.height - 1),
-      }),
+      cells: cells.movedBy({ x: shift(width, bounds.width), y: shift(height, bounds.height) }),
       rule: `${rule ?? 'B3/S23'}:${fields.get('WRAP') === '1' ? 'T' : 'P'}${width},${height}`,
     };
   },
@@ -51,4 +46,9 @@ function ruleOf(fields: ReadonlyMap<string, string>): string | undefined {
   throw new InputError(`MCell's game ${quoted(game)} is not supported`, {
     hint: 'A line such as "#GOLLY WireWorld" names the rule to use in its place.',
   });
+}
+
+/** Golly starts the data at the board's corner, then moves it by half of the room to spare. */
+function shift(board: number, pattern: number): number {
+  return Math.max(0, Math.floor((board - pattern + 1) / 2)) - Math.floor(board / 2);
 }

@@ -39,23 +39,31 @@ export const plaintext: PatternFormat = {
   opensWith: isPictureRow,
 
   read(source, first, above) {
-    const rows = [...source.lines(first.start)].filter(({ text }) => !isComment(text));
-    const dead = rows.some(({ text }) => text.includes('.')) ? '.' : ' ';
-    const margin = rows.reduce(
-      (least, { text, indent }) => (text ? Math.min(least, indent) : least),
-      Infinity,
-    );
+    const margin = marginOfSpaces(source, first);
+    const dead = margin === undefined ? '.' : ' ';
     // Empty lines between the comments and the first row are dead rows, as in Golly.
     const lastText = above.findLastIndex(({ text }) => text !== '');
-    const top = above[lastText]?.text.startsWith('!') ? above.length - lastText - 1 : 0;
+    let y = above[lastText]?.text.startsWith('!') ? above.length - lastText - 1 : 0;
     const builder = new RunListBuilder();
-    rows.forEach((row, index) => {
-      const x = dead === ' ' ? row.indent - margin : 0;
-      addPictureRow(builder, source, row, { x, y: top + index, dead });
-    });
+    for (const line of source.lines(first.start)) {
+      if (isComment(line.text)) continue;
+      const x = line.indent - (margin ?? line.indent);
+      addPictureRow(builder, source, line, { x, y: y++, dead });
+    }
     return { name: nameIn(above), cells: builder.finish() };
   },
 };
+
+/** The indentation that all rows share. Undefined if dots stand for the dead cells. */
+function marginOfSpaces(source: Source, first: Line): number | undefined {
+  let margin = first.indent;
+  for (const { text, indent } of source.lines(first.start)) {
+    if (text === '' || isComment(text)) continue;
+    if (text.includes('.')) return undefined;
+    margin = Math.min(margin, indent);
+  }
+  return margin;
+}
 
 /** It looks like plaintext, but has repeat counts and cursor commands such as `19k47h@!`. */
 export const dblife: PatternFormat = {

@@ -14,6 +14,8 @@ const HEADER_SIZE = /^x\s*=\s*(-?\d+)[\s,;]*y\s*=\s*(-?\d+)/i;
 /** A value runs up to the next key, since rules have commas of their own. */
 const HEADER_FIELD = /[\s,;]{0,20}([a-z]+)\s*=(.*?)(?=[\s,;][a-z]+\s*=|$)/iy;
 
+const PLAINLY_TWO_STATE = /^(B\d*\/S\d*)?$/i;
+
 interface Comments {
   rule?: string;
   generation?: number;
@@ -45,7 +47,7 @@ export const rle: PatternFormat = {
     const twoStateCells = readCapitals(cells, source.bytes.subarray(header.bodyStart, end));
     return {
       name: nameIn(above),
-      cells: rule === undefined ? (twoStateCells ?? cells) : cells,
+      cells: PLAINLY_TWO_STATE.test(rule ?? '') ? (twoStateCells ?? cells) : cells,
       twoStateCells,
       rule,
       generation: comments.generation,

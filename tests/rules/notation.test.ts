@@ -1,0 +1,126 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { InputError } from '../../src/model/errors.js';
+import type { MapRule, RangeRule } from '../../src/model/rule.js';
+import { namedRules, parseRule, ruleWithGrid } from '../../src/rules/index.js';
+
+const LIFE_MAP =
+  'MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA';
+
+const SPELLINGS = [
+  ['B3/S23', 'b3/s23', 'S23/B3', '23/3', 'b3s23', 's32b3', 'B3_S23', ' B3 / S23', 'Life', '23/3/2'],
+  ['B36/S125', '125/36', '2x2'],
+  ['B2/S', 'B2', '/2', 'b2s', 'Seeds'],
+  ['B3678/S34678', 'Day & Night'],
+  ['B2-a/S12', 'B2cekin/S12', 'B2-A/S12', '12/2nickE'],
+  ['B23/S', 'B2aceikn3/S', 'B2-3/S'],
+  ['B3/S', 'B2-aceikn3/S'],
+  ['B4aceikny/S', 'B4-qjrtwz/S'],
+  ['B3/S2a34', 'B3/2a34'],
+  ['B245/S3H', '3/245h'],
+  ['345/2/4', 'B2/S345/C4', 'B2/S345/4', 'b2/s345/g4', 'g4b2s345', 'StarWars'],
+  ['/2/3', "Brian's Brain"],
+  ['3/2/4V', 'B2/S3V/C4'],
+  ['W110', 'w110'],
+  [LIFE_MAP, `${LIFE_MAP}==`],
+  ['R1,C0,M1,S3..4,B3..3,NM', '1,3,3,3,4', 'r1,c2,m1,s3..4,b3..3,nm'],
+  ['R5,C0,M0,S33..57,B34..45,NM', 'R5,C2,S33-57,B34-45'],
+  ['R2,C3,S2,4-6,B,N+'],
+  ['LifeHistory', 'lifehistory'],
+  ['B3/S23:T10,10', 'life:t10', 'B3/S23:T10,10+10'],
+  ['B3/S23:T10+3,10', 'B3/S23:T10+13,10'],
+  ['B3/S23:T8,10-3'],
+  ['B3/S23:K10,8*', 'B3/S23:K10,8'],
+  ['B3/S23:K10*+1,8', 'B3/S23:K10*+3,8'],
+  ['B3/S23:K9*,8', 'B3/S23:K9*+1,8'],
+  ['WireWorld:S5', 'wireworld:S5,5'],
+  ['B3/S23:C4,3'],
+  ['B3/S23', 'B3/S23:T0,0'],
+];
+
+test.each(SPELLINGS)('%s', (...spellings) => {
+  for (const spelling of spellings) {
+    const rule = parseRule(spelling);
+    expect(ruleWithGrid(rule, rule.grid)).toBe(spellings[0]);
+  }
+});
+
+test('Life has the bits of its MAP spelling', () => {
+  expect((parseRule('B3/S23') as MapRule).lives).toEqual((parseRule(LIFE_MAP) as MapRule).lives);
+});
+
+test("a grid has Golly's coordinates", () => {
+  expect(parseRule('B3/S23:P5,1').grid).toEqual({
+    ...{ x: -2, y: 0, width: 5, height: 1 },
+    topology: { kind: 'plane' },
+  });
+});
+
+test.each(Object.entries({ M: 49, N: 25, C: 37, 2: 29, H: 37, '+': 13, X: 13, '*': 25 }))(
+  'the neighbourhood N%s of range 3 has %d cells',
+  (letter, area) => {
+    const { births } = parseRule(`R3,C2,S1,B1,N${letter}`) as RangeRule;
+    expect(births).toHaveLength(area + 1);
+  },
+);
+
+test('HROT does not count the cell itself', () => {
+  const bosco = parseRule('bosco');
+  expect({ ...parseRule('R5,C2,S33-57,B34-45'), name: bosco.name }).toEqual(bosco);
+});
+
+test.each(namedRules)('$name is $spelling', ({ name, spelling }) => {
+  expect(parseRule(name).name).toBe(spelling);
+});
+
+test.each([
+  ['B9/S23', 'only 8 neighbours'],
+  ['B5/S2V', 'only 4 neighbours'],
+  ['B1a/S', '1a is not a shape'],
+  ['B2o/S2mH', 'only in the Moore'],
+  ['B3/B4', 'unknown'],
+  ['23', 'unknown'],
+  ['B3/S23L', '3l is not a shape'],
+  ['23/3/257', '2 to 256 states'],
+  ['23/03/3', 'B0'],
+  ['W31', 'even'],
+  ['R501,C0,M0,S1..1,B1..1,NM', '1 to 500'],
+  ['R1,C0,M0,S1..10,B1..1,NM', '1..10 is not a range'],
+  ['R2,C0,S1,B1,N@891891', 'N@891891 is not supported'],
+  ['bosco:K40*,40', 'only on a plane or a torus'],
+  ['JvN29', 'JvN29 is unknown or not supported'],
+  ['B3/S23:T0,7', ':T0,7 is infinite in one direction'],
+  ['B3/S23:Q4', ':Q4 is not a grid'],
+  ['B3/S23:T4+1,4+1', 'only one pair'],
+  ['B3/S23:K4*,4*', 'twists one pair'],
+  ['B3/S23:P4+1,4', 'cannot have a shift'],
+  ['B3/S23:S4,5', 'square'],
+  ['B3/S23:T9999999999', 'at most'],
+  ['B3\x1b[2J', 'plain ASCII'],
+])('refuses %j', (text, message) => {
+  expect(() => parseRule(text)).toThrow(message);
+});
+
+test('suggests the nearest name', () => {
+  expect(() => parseRule('highlfe')).toThrow(
+    expect.objectContaining({ hint: 'Did you mean highlife?' }),
+  );
+});
+
+test('a mangled rule is refused, or has a spelling that reads back as itself', () => {
+  const edit = fc.tuple(fc.nat(25), fc.nat(2), fc.constantFrom('', ...'0138/-_,.:+*BSCHVacT'));
+  const cases = fc.tuple(fc.constantFrom(...SPELLINGS.flat()), fc.array(edit, { maxLength: 2 }));
+  const property = fc.property(cases, ([spelling, edits]) => {
+    let text = spelling;
+    for (const [at, cut, piece] of edits) text = text.slice(0, at) + piece + text.slice(at + cut);
+    let rule;
+    try {
+      rule = parseRule(text);
+    } catch (error) {
+      expect(error).toBeInstanceOf(InputError);
+      return;
+    }
+    expect(JSON.stringify(parseRule(ruleWithGrid(rule, rule.grid)))).toBe(JSON.stringify(rule));
+  });
+  fc.assert(property, { seed: 1, numRuns: 1000 });
+});
