@@ -46,6 +46,8 @@ export interface TableRule extends RuleBasics {
   readonly reads: number;
   /** Takes nine states, row by row from the north-west. */
   readonly next: (cells: Uint8Array) => number;
+  /** The text of the `.rule` file that it came from. */
+  readonly source?: string;
 }
 
 /** One generation of a bounded grid, as a user's own function sees it. (0, 0) is top-left. */

@@ -1,0 +1,108 @@
+import yargs, { type Argv } from 'yargs';
+import manifest from '../package.json' with { type: 'json' };
+import { didYouMean, InputError, type Flag } from '../src/index.js';
+import { usageOf, type Command, type Invocation } from './command.js';
+
+const QUIET_FLAG: Flag = { name: 'quiet', key: 'quiet', help: 'Print only errors' };
+
+// Values stay as they were typed, and each flag takes exactly one, so that `-o out.mp4 gun.rle`
+// leaves the pattern alone and `--view -10,-10,40,40` is not read as more flags.
+const PARSER_SETTINGS = {
+  'camel-case-expansion': false,
+  'dot-notation': false,
+  'nargs-eats-options': true,
+  'parse-numbers': false,
+  'parse-positional-numbers': false,
+  'short-option-groups': false,
+  'strip-aliased': true,
+};
+
+/** Missing from yargs's published types. */
+interface UsageSettings {
+  usageConfiguration(settings: { 'hide-types': boolean }): unknown;
+}
+
+export interface Request extends Invocation {
+  readonly command: Command;
+  readonly quiet: boolean;
+}
+
+/** Gives nothing where yargs has already answered: help, the version, or completions. */
+export function parseArguments(args: string[], commands: readonly Command[]): Request | undefined {
+  let request: Request | undefined;
+  const parser = yargs(args)
+    .scriptName('lifereel')
+    .detectLocale(false)
+    .parserConfiguration(PARSER_SETTINGS)
+    .wrap(Math.min(100, process.stdout.columns || 100))
+    .version(manifest.version)
+    .alias('help', 'h')
+    .exitProcess(false)
+    .fail((message, error) => {
+      throw message ? new InputError(message) : error;
+    });
+  (parser as unknown as UsageSettings).usageConfiguration({ 'hide-types': true });
+  for (const command of commands) {
+    parser.command(
+      command.name,
+      command.name === '$0' ? false : command.summary,
+      (builder) => declare(builder, command),
+      (argv) => {
+        request = readRequest(command, argv, args);
+      },
+    );
+  }
+  parser.completion('completion', 'Print a completion script for bash or zsh').parseSync();
+  return request;
+}
+
+function flagsOf(command: Command): Flag[] {
+  return [...Object.values(command.flags).flat(), QUIET_FLAG];
+}
+
+function declare(parser: Argv, command: Command): void {
+  const examples = command.examples.map((example) => `  lifereel ${example}`).join('\n');
+  parser.usage(`${usageOf(command)}\n\n${command.summary}\n\nExamples:\n${examples}`);
+  for (const { name, alias, takes, help } of flagsOf(command)) {
+    parser.option(name, {
+      ...(alias && { alias }),
+      ...(takes ? { type: 'string', nargs: 1 } : { type: 'boolean' }),
+      describe: takes ? `${takes}: ${help}` : help,
+    });
+  }
+  for (const [heading, flags] of Object.entries(command.flags)) {
+    parser.group(
+      flags.map(({ name }) => name),
+      `${heading}:`,
+    );
+  }
+}
+
+function readRequest(command: Command, argv: Record<string, unknown>, args: string[]): Request {
+  const flags = flagsOf(command);
+  const options: Record<string, unknown> = {};
+  for (const [name, value] of Object.entries(argv)) {
+    if (name === '_' || name === '$0') continue;
+    const flag = flags.find((each) => each.name === name);
+    if (!flag) {
+      const known = flags.map((each) => `--${each.name}`);
+      const typed = args.find((arg) => arg === `-${name}` || arg === `--no-${name}`) ?? `--${name}`;
+      throw new InputError(`unknown flag ${typed}`, {
+        hint: didYouMean(`--${name}`, known) ?? 'See --help.',
+      });
+    }
+    // yargs would read any value but "true" as false.
+    const valued = args.find((arg) => arg.startsWith(`--${name}=`) && !/=(true|false)$/.test(arg));
+    if (valued && !flag.takes) throw new InputError(`--${name} takes no value, got ${valued}`);
+    options[flag.key] = flag.repeatable ? [value].flat() : [value].flat().at(-1);
+  }
+
+  const operands = (argv._ as string[]).slice(command.name === '$0' ? 0 : 1);
+  const { min, max } = command.operands;
+  if (operands.length < min || operands.length > max) {
+    const problem = operands.length < min ? 'too few arguments' : `unexpected ${operands[max]}`;
+    throw new InputError(problem, { hint: `Usage: ${usageOf(command)}` });
+  }
+  const { quiet, ...rest } = options;
+  return { command, operands, options: rest, quiet: quiet === true };
+}

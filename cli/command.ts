@@ -1,0 +1,63 @@
+import { addAbortSignal, type Writable } from 'node:stream';
+import { flags, InputError, readPattern, type Flag, type Pattern } from '../src/index.js';
+import type { Session } from './session.js';
+
+export interface Invocation {
+  readonly operands: readonly string[];
+  /** The flags that were given, by their keys. The library validates the values. */
+  readonly options: Record<string, unknown>;
+}
+
+export interface Command {
+  /** `$0` for the one that needs no name. */
+  readonly name: string;
+  readonly operands: { readonly usage: string; readonly min: number; readonly max: number };
+  readonly summary: string;
+  readonly examples: readonly string[];
+  /** By the heading that they get in help. */
+  readonly flags: Readonly<Record<string, readonly Flag[]>>;
+  /** Gives the exit status. */
+  run(invocation: Invocation, session: Session): Promise<number>;
+}
+
+export function usageOf({ name, operands }: Command): string {
+  return `lifereel ${name === '$0' ? '' : `${name} `}${operands.usage} [flags]`;
+}
+
+export const SCENE_FLAGS = {
+  'What to start from': flags.start,
+  Time: [...flags.time, ...flags.engine],
+  Camera: flags.camera,
+  Look: flags.look,
+};
+
+export const OUTPUT_FLAG: Flag = {
+  name: 'mov-file',
+  key: 'output',
+  alias: 'o',
+  takes: 'FILE',
+  help: 'Where to write; the extension picks the format, and - is stdout',
+  repeatable: true,
+};
+
+export const JSON_FLAG: Flag = { name: 'json', key: 'json', help: 'Print JSON' };
+
+/** The `pattern` option for an operand, where `-` is stdin. */
+export async function patternOperand(
+  operand: string | undefined,
+  { task }: Session,
+): Promise<string | Pattern | undefined> {
+  if (operand !== '-') return operand;
+  return readPattern(addAbortSignal(task.signal!, process.stdin), 'stdin');
+}
+
+/** The values of `-o`, where `-` is stdout. */
+export function destinations(output: unknown): (string | Writable)[] {
+  return ((output ?? []) as string[]).map((path) => (path === '-' ? process.stdout : path));
+}
+
+export function oneDestination(output: unknown): string | Writable {
+  const all = destinations(output);
+  if (all.length !== 1) throw new InputError('give exactly one output, with -o FILE');
+  return all[0];
+}

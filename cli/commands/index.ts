@@ -1,0 +1,16 @@
+import type { Command } from '../command.js';
+import { buildCommand } from './build.js';
+import { encodeCommand } from './encode.js';
+import { infoCommand } from './info.js';
+import { joinCommand } from './join.js';
+import { listCommand } from './list.js';
+import { renderCommand } from './render.js';
+
+export const COMMANDS: readonly Command[] = [
+  renderCommand,
+  infoCommand,
+  encodeCommand,
+  buildCommand,
+  joinCommand,
+  listCommand,
+];

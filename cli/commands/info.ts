@@ -1,0 +1,59 @@
+import { flags, info, LifereelError, OptionError, type PatternInfo } from '../../src/index.js';
+import { JSON_FLAG, patternOperand, type Command } from '../command.js';
+import { counted } from '../wording.js';
+
+export const infoCommand: Command = {
+  name: 'info',
+  operands: { usage: '[pattern...]', min: 0, max: Infinity },
+  summary: 'Describe patterns: rule, population, bounds and period',
+  examples: ['info gosper-gun copperhead --period', 'info acorn --start 1e6 --json'],
+  flags: {
+    Report: [...flags.info, JSON_FLAG],
+    'What to start from': [...flags.start, ...flags.engine],
+  },
+
+  async run({ operands, options: { json, ...options } }, session) {
+    const generated = options.glider ? 'glider' : options.gosper ? 'gosper' : 'soup';
+    let status = 0;
+    for (const operand of operands.length > 0 ? operands : [undefined]) {
+      const file = operand ?? generated;
+      try {
+        const pattern = await patternOperand(operand, session);
+        const facts = await info({ ...options, pattern }, session.task);
+        session.print(json ? jsonLine(file, facts) : `${file}: ${describe(facts)}`);
+      } catch (error) {
+        // A bad option is the same for every file, so it ends the command.
+        if (!(error instanceof LifereelError) || error instanceof OptionError) throw error;
+        if (json) session.print(JSON.stringify({ file, error: error.message }));
+        else session.complain(error);
+        status = 2;
+      }
+    }
+    return status;
+  },
+};
+
+/** JSON has integers of any size, but JSON.stringify does not write a bigint. */
+function jsonLine(file: string, facts: PatternInfo): string {
+  const fields = Object.entries({ file, ...facts }).map(
+    ([key, value]) => `"${key}":${typeof value === 'bigint' ? value : JSON.stringify(value)}`,
+  );
+  return `{${fields.join(',')}}`;
+}
+
+function describe(facts: PatternInfo): string {
+  const { format, rule, generation, population, bounds, kind, period, displacement } = facts;
+  const moves = displacement && (displacement.x !== 0 || displacement.y !== 0);
+  return [
+    format,
+    rule,
+    `generation ${generation}`,
+    counted(population, 'cell'),
+    bounds && `${bounds.width}x${bounds.height} at (${bounds.x}, ${bounds.y})`,
+    kind === 'unknown' ? 'no period found' : kind,
+    period && `period ${period}`,
+    moves && `moves by (${displacement.x}, ${displacement.y})`,
+  ]
+    .filter(Boolean)
+    .join(', ');
+}

@@ -1,0 +1,38 @@
+import { flags, InputError, play, render } from '../../src/index.js';
+import {
+  destinations,
+  OUTPUT_FLAG,
+  patternOperand,
+  SCENE_FLAGS,
+  type Command,
+} from '../command.js';
+
+export const renderCommand: Command = {
+  name: '$0',
+  operands: { usage: '[pattern]', min: 0, max: 1 },
+  summary:
+    'Render a pattern: a file, - for stdin, a built-in name or an apgcode, or else a random soup. ' +
+    'With no -o it plays in the terminal.',
+  examples: [
+    'gosper-gun -o gun.gif',
+    'acorn --frames 900 --step 4 --view fit --size 1080p -o acorn.mp4',
+    'pulsar --theme paper --grid --frames 3 -o frames/%04d.png',
+    '--grid-size 240x135 --rule highlife --color-by trail -o soup.mp4',
+  ],
+  flags: { Output: [OUTPUT_FLAG, ...flags.output], ...SCENE_FLAGS },
+
+  async run({ operands, options: { output, ...options } }, session) {
+    const outputs = destinations(output);
+    const forFiles = flags.output.find(({ key }) => key in options);
+    if (outputs.length === 0 && (forFiles || !process.stdout.isTTY)) {
+      const reason = forFiles ? `--${forFiles.name} needs one` : 'stdout is not a terminal';
+      throw new InputError(`no output is named, and ${reason}`, {
+        hint: 'Name one with -o FILE, or use -o - --format gif.',
+      });
+    }
+    const scene = { ...options, pattern: await patternOperand(operands[0], session) };
+    if (outputs.length === 0) await play(scene, process.stdout, session.task);
+    else session.announce(await render({ ...scene, output: outputs }, session.task));
+    return 0;
+  },
+};

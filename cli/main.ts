@@ -1,0 +1,14 @@
+#!/usr/bin/env node
+import { parseArguments } from './arguments.js';
+import { COMMANDS } from './commands/index.js';
+import { Session } from './session.js';
+
+const session = new Session();
+void session
+  .attend(async () => {
+    const request = parseArguments(process.argv.slice(2), COMMANDS);
+    if (!request) return 0;
+    session.quiet = request.quiet;
+    return request.command.run(request, session);
+  })
+  .then((status) => (process.exitCode = status));

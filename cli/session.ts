@@ -1,0 +1,88 @@
+import { constants } from 'node:os';
+import { LifereelError, type Task, type Written } from '../src/index.js';
+import { ProgressBar } from './progress.js';
+import { closingLine, printable } from './wording.js';
+
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+/** One run of the command: its signals, its progress bar, and all that it prints. */
+export class Session {
+  quiet = false;
+  readonly task: Task;
+  private readonly bar = new ProgressBar(process.stderr);
+  private readonly stopper = new AbortController();
+  private stoppedStatus?: number;
+
+  constructor() {
+    this.task = {
+      signal: this.stopper.signal,
+      onNote: (note) => this.note(note),
+      onProgress: (progress) => {
+        if (!this.quiet) this.bar.show(progress);
+      },
+    };
+    // A second signal of a kind finds no handler, and ends the process at once.
+    for (const signal of SIGNALS) process.once(signal, () => this.stop(signal));
+    process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+      if (error.code === 'EPIPE') this.stop('SIGPIPE');
+    });
+    process.stderr.on('error', () => {});
+  }
+
+  /** A result, for stdout. */
+  print(text: string): void {
+    this.bar.clear();
+    process.stdout.write(`${printable(text)}\n`);
+  }
+
+  note(text: string): void {
+    if (!this.quiet) this.printError(text);
+  }
+
+  /** The closing lines are results, unless stdout is taken by one of the outputs. */
+  announce(outputs: readonly Written[]): void {
+    if (this.quiet) return;
+    const isStdoutTaken = outputs.some(({ path }) => path === undefined || path === '/dev/stdout');
+    for (const line of outputs.map(closingLine)) {
+      if (isStdoutTaken) this.printError(line);
+      else this.print(line);
+    }
+  }
+
+  /** Anything but a LifereelError is a bug, and comes with its stack. */
+  complain(error: unknown): void {
+    if (error instanceof LifereelError) {
+      this.printError(`lifereel: ${error.message}${error.hint ? `\n${error.hint}` : ''}`);
+    } else {
+      this.printError(`lifereel: internal error\n${(error as Error).stack ?? String(error)}`);
+    }
+  }
+
+  /** Runs the command, and gives the exit status. */
+  async attend(work: () => Promise<number>): Promise<number> {
+    try {
+      const status = await work();
+      return this.stoppedStatus ?? status;
+    } catch (error) {
+      // Ctrl-C also reaches ffmpeg, whose failure may arrive just ahead of our own signal.
+      await new Promise((resolve) => setImmediate(resolve));
+      if (this.stoppedStatus === undefined) this.complain(error);
+      return this.stoppedStatus ?? 2;
+    } finally {
+      this.bar.clear();
+    }
+  }
+
+  private stop(signal: NodeJS.Signals): void {
+    if (this.stoppedStatus !== undefined) return;
+    this.stoppedStatus = 128 + (constants.signals[signal] ?? 13);
+    this.stopper.abort();
+    if (signal !== 'SIGPIPE')
+      process.once('exit', () => this.note(`lifereel: stopped by ${signal}`));
+  }
+
+  private printError(text: string): void {
+    this.bar.clear();
+    process.stderr.write(`${printable(text)}\n`);
+  }
+}

@@ -1,0 +1,39 @@
+import type { Written } from '../src/index.js';
+
+/** Names and comments come from files, and must not be able to drive the terminal. */
+export function printable(text: string): string {
+  return text.replace(
+    // eslint-disable-next-line no-control-regex
+    /[\0-\x08\x0b-\x1f\x7f-\x9f]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}
+
+export function counted(count: number | bigint, noun: string): string {
+  return `${count} ${noun}${Number(count) === 1 ? '' : 's'}`;
+}
+
+function byteSize(bytes: number): string {
+  if (bytes < 10_000) return counted(bytes, 'byte');
+  return bytes < 1e6 ? `${(bytes / 1e3).toFixed(1)} KB` : `${(bytes / 1e6).toFixed(2)} MB`;
+}
+
+export function closingLine(written: Written): string {
+  const { path = 'stdout', format, width, height, frames, seconds, bytes, kept } = written;
+  const facts = [
+    `${width}x${height}${format === 'txt' || format === 'rle' ? ' cells' : ''}`,
+    counted(frames, 'frame'),
+    seconds !== undefined && `${Number(seconds.toFixed(2))} s`,
+    byteSize(bytes),
+    kept && 'already rendered',
+  ];
+  return `${path}: ${facts.filter(Boolean).join(', ')}`;
+}
+
+/** Rows as aligned columns. */
+export function columns(rows: readonly (readonly string[])[]): string {
+  const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
+  const line = (row: readonly string[]): string =>
+    row.map((text, column) => text.padEnd(widths[column])).join('  ');
+  return rows.map((row) => line(row).trimEnd()).join('\n');
+}

@@ -1,0 +1,30 @@
+export { InputError, LifereelError, OutputError } from './model/errors.js';
+export type { Pattern } from './model/pattern.js';
+export type { Point, Rect, Size } from './model/rect.js';
+export type { GridView, Rule } from './model/rule.js';
+export { didYouMean } from './model/suggest.js';
+export type { Progress, Task } from './model/task.js';
+
+export { colourMapNames, themes } from './paint/index.js';
+export { builtInPatterns, parsePattern, readPattern } from './patterns/index.js';
+export type { Motion } from './plan/index.js';
+export { bornOn, namedRules, parseRule, ruleList, survivesBetween } from './rules/index.js';
+export type { Clause, Condition, RuleListOptions } from './rules/index.js';
+
+export { build, type BuildOptions, type SceneResult } from './pipeline/build/index.js';
+export { writeJunit } from './snapshot/index.js';
+export type { CellChange, Comparison, FrameDifference, Shift } from './snapshot/index.js';
+
+export { check, comparisonFlags, diff } from './pipeline/check.js';
+export type { CheckOptions, CheckResult, DiffOptions, DiffResult } from './pipeline/check.js';
+export { encode, type EncodeOptions } from './pipeline/encode.js';
+export { info, type InfoOptions, type PatternInfo } from './pipeline/info.js';
+export { frames, generations, type Generation, type Picture } from './pipeline/iterate.js';
+export { join, type JoinOptions } from './pipeline/join.js';
+export type { SceneOptions, StartOptions } from './pipeline/options.js';
+export { OptionError } from './pipeline/options/parse.js';
+export { flags, type Flag } from './pipeline/options/flags.js';
+export type { Written } from './pipeline/outputs.js';
+export { play, type Terminal } from './pipeline/play.js';
+export { render, renderToBuffer, type RenderOptions } from './pipeline/render.js';
+export { simulate, type Simulation } from './pipeline/simulation.js';

@@ -1,0 +1,89 @@
+import { availableParallelism } from 'node:os';
+import { resolve } from 'node:path';
+import * as v from 'valibot';
+import { InputError } from '../../model/errors.js';
+import { didYouMean } from '../../model/suggest.js';
+import type { Task } from '../../model/task.js';
+import { entriesOf, OptionError, parseOptions } from '../options/parse.js';
+import { BUILD_OPTIONS } from '../options/table.js';
+import type { RenderOptions } from '../render.js';
+import { openPool } from './pool.js';
+import { failureOf, type Outcome } from './scene.js';
+import type { SceneEntry } from './scene-file.js';
+
+const buildSchema = v.strictObject(entriesOf(BUILD_OPTIONS));
+
+export interface BuildOptions extends v.InferInput<typeof buildSchema> {
+  /** Called as each scene ends. */
+  readonly onScene?: (result: SceneResult) => void;
+}
+
+export interface SceneResult extends Omit<Outcome, 'failure'> {
+  readonly name: string;
+  /** Its message starts with the scene file's name and line. */
+  readonly error?: InputError;
+}
+
+/** Renders or checks the scenes of a YAML or JSON file. One that fails does not stop the rest. */
+export async function build(
+  path: string,
+  { onScene, ...options }: BuildOptions = {},
+  task: Task = {},
+): Promise<SceneResult[]> {
+  const { only, check, jobs = availableParallelism() } = parseOptions(buildSchema, options);
+  const { readSceneFile } = await import('./scene-file.js');
+  const scenes = selected(await readSceneFile(path), only, path);
+  const pool = await openPool(Math.min(jobs, scenes.length), task.signal);
+  const owners = new Map<string, string>();
+  let done = 0;
+
+  async function outcomeOf(scene: SceneEntry): Promise<Outcome> {
+    try {
+      const sceneOptions = scene.options();
+      claimOutputs(sceneOptions, scene.name, owners);
+      return await pool.run({ options: sceneOptions, check });
+    } catch (error) {
+      return { written: [], verdicts: [], notes: [], failure: failureOf(error) };
+    }
+  }
+
+  async function resultOf(scene: SceneEntry): Promise<SceneResult> {
+    const { failure, ...outcome } = await outcomeOf(scene);
+    const { name } = scene;
+    const error =
+      failure &&
+      new InputError(`${scene.locate(failure.keys)}: ${name}: ${failure.message}`, failure);
+    const result = { name, ...outcome, error };
+    onScene?.(result);
+    task.onProgress?.({ stage: 'rendering', done: ++done, total: scenes.length });
+    return result;
+  }
+
+  // Every scene has to have cleared up after itself before its thread is ended.
+  const results = scenes.map(resultOf);
+  await Promise.allSettled(results);
+  await pool.close();
+  return Promise.all(results);
+}
+
+function selected(scenes: SceneEntry[], only: readonly string[], path: string): SceneEntry[] {
+  const names = scenes.map(({ name }) => name);
+  const unknown = only.find((name) => !names.includes(name));
+  if (unknown !== undefined) {
+    throw new InputError(`${path} has no scene ${unknown}`, { hint: didYouMean(unknown, names) });
+  }
+  return only.length > 0 ? scenes.filter(({ name }) => only.includes(name)) : scenes;
+}
+
+/** Two scenes with one output would race, and one picture would be lost. */
+function claimOutputs(
+  { output, cwd = '.' }: RenderOptions,
+  name: string,
+  owners: Map<string, string>,
+): void {
+  for (const path of [output].flat().filter((each) => typeof each === 'string')) {
+    const owner = owners.get(resolve(cwd, path)) ?? name;
+    if (owner !== name) throw new OptionError(['output'], `scene ${owner} already writes ${path}`);
+    owners.set(resolve(cwd, path), name);
+  }
+}

@@ -1,0 +1,56 @@
+import { encodePng, frameRgba } from '../codecs/index.js';
+import type { Point, Size } from '../model/rect.js';
+import type { Task } from '../model/task.js';
+import { shoot, tablesOf } from './film.js';
+import { parseScene, type SceneOptions } from './options.js';
+import { planFor, setStage } from './stage.js';
+
+export interface Generation {
+  readonly generation: number;
+  /** `cells[y][x]`: the states in view, or their `colorBy` values. */
+  readonly cells: number[][];
+  /** The world coordinates of `cells[0][0]`. */
+  readonly origin: Point;
+}
+
+/** The cells of each frame, as the `.txt` output would print them. */
+export async function* generations(
+  options: SceneOptions = {},
+  task: Task = {},
+): AsyncGenerator<Generation, void> {
+  const stage = await setStage(parseScene(options), task);
+  for await (const { shot, values } of tablesOf(stage, await planFor(stage, 'text'))) {
+    const { x, y, width } = shot.region;
+    yield { generation: shot.generation, cells: rowsOf(values, width), origin: { x, y } };
+  }
+}
+
+export function rowsOf(values: Uint8Array | Float64Array, width: number): number[][] {
+  return Array.from({ length: values.length / width }, (_, row) =>
+    Array.from(values.subarray(row * width, (row + 1) * width)),
+  );
+}
+
+export interface Picture extends Size {
+  readonly generation: number;
+  /** Four bytes a pixel, row by row. */
+  rgba(): Uint8Array;
+  png(): Uint8Array;
+}
+
+/** The picture of each frame, as PNG frames would show it. */
+export async function* frames(
+  options: SceneOptions = {},
+  task: Task = {},
+): AsyncGenerator<Picture, void> {
+  const film = await shoot(parseScene(options), 'frames', task);
+  for await (const { frame, shot } of film.takes()) {
+    yield {
+      generation: shot.generation,
+      width: frame.width,
+      height: frame.height,
+      rgba: () => frameRgba(frame),
+      png: () => encodePng(frame),
+    };
+  }
+}

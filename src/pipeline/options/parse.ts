@@ -1,0 +1,59 @@
+import * as v from 'valibot';
+import { InputError } from '../../model/errors.js';
+import { didYouMean } from '../../model/suggest.js';
+import { flagName } from './flags.js';
+import type { OptionTable } from './table.js';
+
+/** A bad option, with the keys that lead to it, so that a scene file can name its line. */
+export class OptionError extends InputError {
+  override name = 'OptionError';
+  readonly keys: readonly (string | number)[];
+
+  constructor(keys: readonly (string | number)[], message: string, hint?: string) {
+    super(message, { hint });
+    this.keys = keys;
+  }
+}
+
+type Entries<Table extends OptionTable> = { [Key in keyof Table]: Table[Key]['schema'] };
+
+export function entriesOf<Table extends OptionTable>(table: Table): Entries<Table> {
+  const entries = Object.entries(table).map(([key, { schema }]) => [key, schema]);
+  return Object.fromEntries(entries) as Entries<Table>;
+}
+
+type ObjectSchema = v.GenericSchema & { readonly entries: v.ObjectEntries };
+
+/** Validates options, and throws an error that names the first bad one. */
+export function parseOptions<Schema extends ObjectSchema>(
+  schema: Schema,
+  options: unknown,
+): v.InferOutput<Schema> {
+  const result = v.safeParse(schema, options, { abortEarly: true });
+  if (result.success) return result.output;
+
+  const [issue] = result.issues;
+  const keys = issue.path?.map(({ key }) => key as string | number) ?? [];
+  const [first, ...inner] = keys.map(String);
+  if (keys.length === 0) throw new OptionError(keys, `expected options, got ${issue.received}`);
+  const known = Object.keys(schema.entries);
+  if (!known.includes(first)) {
+    throw new OptionError(keys, `unknown option ${first}`, didYouMean(first, known));
+  }
+  const name = inner.length > 0 ? keys.join('.') : spellingOf(first);
+  throw new OptionError(keys, `${name}: ${complaint(issue)}`);
+}
+
+/** These options are no flags, so they go by their own names. */
+const FLAGLESS = ['pattern', 'patterns', 'keyframes', 'output', 'cwd'];
+
+function spellingOf(key: string): string {
+  return FLAGLESS.includes(key) ? key : `--${flagName(key)}`;
+}
+
+function complaint(issue: v.BaseIssue<unknown>): string {
+  if (issue.path?.at(-1)?.origin !== 'key') {
+    return `expected ${issue.message}, got ${issue.received}`;
+  }
+  return issue.expected === 'never' ? 'unknown key' : 'missing';
+}

@@ -1,0 +1,33 @@
+import type { Writable } from 'node:stream';
+import type { Task } from '../model/task.js';
+import { openTerminalSink } from '../sinks/index.js';
+import { inBatch } from './batch.js';
+import { shoot } from './film.js';
+import { parseScene, type SceneOptions } from './options.js';
+
+export interface Terminal extends Writable {
+  readonly columns: number;
+  readonly rows: number;
+}
+
+/** Plays a scene in a terminal, in half-blocks, fitted to the window. */
+export async function play(
+  options: SceneOptions,
+  terminal: Terminal,
+  task: Task = {},
+): Promise<void> {
+  const scene = parseScene(options);
+  // A terminal that does not know its size reports 0. One line stays free for the prompt.
+  const width = terminal.columns || 80;
+  const height = 2 * Math.max(1, (terminal.rows || 24) - 1);
+  const size = {
+    width: Math.min(width, scene.size?.width ?? width),
+    height: Math.min(height, scene.size?.height ?? height),
+  };
+  const film = await shoot({ ...scene, size }, 'terminal', { ...task, onProgress: undefined });
+  await inBatch(async (adopt) => {
+    const sink = adopt(openTerminalSink(terminal, film.reel, task));
+    for await (const { frame } of film.takes()) await sink.write(frame);
+    await sink.finish();
+  });
+}

@@ -1,0 +1,36 @@
+// Runs a plan into the outputs that hold cells and no pixels.
+import { matrixText } from '../codecs/matrix-text.js';
+import type { Setup } from '../model/pattern.js';
+import { advanceTo } from '../model/task.js';
+import type { World } from '../model/world.js';
+import { writeRle } from '../patterns/index.js';
+import { ruleWithGrid } from '../rules/index.js';
+import { openByteSink } from '../sinks/index.js';
+import { tablesOf } from './film.js';
+import type { Job, Written } from './outputs.js';
+import type { Recording } from './record.js';
+
+export async function recordTables(job: Job, { stage, adopt }: Recording): Promise<Written> {
+  const { path, format, plan } = job;
+  const sink = adopt(await openByteSink(job.target, stage.task));
+  for await (const { shot, values } of tablesOf(stage, plan)) {
+    await sink.write(`generation ${shot.generation}\n`);
+    await sink.write(matrixText(values, shot.region.width));
+  }
+  const { width, height } = plan.shots[0].region;
+  return { path, format, width, height, frames: plan.shots.length, bytes: await sink.finish() };
+}
+
+export async function recordState(job: Job, { stage, adopt }: Recording): Promise<Written> {
+  const world = stage.world.fork();
+  await advanceTo(world, job.plan.shots.at(-1)!.generation, stage.task);
+  const sink = adopt(await openByteSink(job.target, stage.task));
+  for (const text of rleOf(world, stage.setup)) await sink.write(text);
+  const { width = 0, height = 0 } = world.bounds() ?? {};
+  const { path, format } = job;
+  return { path, format, width, height, frames: 1, bytes: await sink.finish() };
+}
+
+export function rleOf(world: World, { rule, grid }: Setup): Iterable<string> {
+  return writeRle(world, ruleWithGrid(rule, grid), world.generation, rule.states, grid);
+}

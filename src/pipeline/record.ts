@@ -1,0 +1,68 @@
+// Runs a plan into picture outputs.
+import type { Frame, Reel } from '../model/frame.js';
+import type { Sink } from '../model/sink.js';
+import { FORMATS, openFrameSink, playback, type Format, type Quality } from '../sinks/index.js';
+import type { Adopt } from './batch.js';
+import { filmFor, wholeOf } from './film.js';
+import { fingerprintText, frameDigest, settingsDigest } from './fingerprint.js';
+import type { Job, Output, Written } from './outputs.js';
+import { partOf, shardRange, type Shard } from './shard.js';
+import type { Stage } from './stage.js';
+
+export interface Recording {
+  readonly stage: Stage;
+  readonly quality: Quality;
+  readonly shard?: Shard;
+  readonly adopt: Adopt;
+}
+
+/** Formats that cannot be checked by their pixels. */
+export function carriesFingerprint(format: Format): boolean {
+  return FORMATS[format].medium === 'video' || format === 'webp';
+}
+
+/** The jobs' plans give the same frames, so one run feeds them all. */
+export async function recordFrames(jobs: readonly Job[], recording: Recording): Promise<Written[]> {
+  const { stage, quality, shard, adopt } = recording;
+  const { plan } = jobs[0];
+  const range = shard ? shardRange(shard, plan.shots.length) : wholeOf(plan);
+  const film = await filmFor(stage, jobs[0], range);
+  const isLabelled = ({ format }: Job): boolean =>
+    shard !== undefined || carriesFingerprint(format);
+  let framesDigest = 0n;
+
+  const tracks: { job: Job; reel: Reel; sink: Sink<Frame> }[] = [];
+  for (const job of jobs) {
+    const reel = { ...film.reel, framesPerSecond: job.plan.framesPerSecond };
+    const fingerprint = (): string =>
+      fingerprintText({
+        digest:
+          framesDigest ^ (range.end === plan.shots.length ? settingsDigest(reel, quality) : 0n),
+        part: shard && partOf(stage, job, shard, quality, summary(job, reel)),
+      });
+    const options = {
+      quality,
+      firstFrame: shard && range.first,
+      fingerprint: isLabelled(job) ? fingerprint : undefined,
+    };
+    const sink = adopt(await openFrameSink(job.format, job.target, reel, options, stage.task));
+    tracks.push({ job, reel, sink });
+  }
+
+  const needsDigest = jobs.some(isLabelled);
+  let frameNumber = range.first;
+  for await (const { frame } of film.takes()) {
+    if (needsDigest) framesDigest ^= frameDigest(frame, frameNumber++);
+    for (const { sink } of tracks) await sink.write(frame);
+  }
+
+  const written: Written[] = [];
+  for (const { job, reel, sink } of tracks) {
+    written.push({ ...summary(job, reel), bytes: await sink.finish() });
+  }
+  return written;
+}
+
+function summary({ path, format }: Output, reel: Reel): Omit<Written, 'bytes'> {
+  return { path, format, ...playback(format, reel), frames: reel.frameCount };
+}

@@ -1,0 +1,126 @@
+import { resolve } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import * as v from 'valibot';
+import { InputError } from '../model/errors.js';
+import type { Medium, Plan } from '../model/plan.js';
+import type { Task } from '../model/task.js';
+import { checkTarget, FORMATS } from '../sinks/index.js';
+import { inBatch } from './batch.js';
+import { BufferStream } from './buffer.js';
+import { isSheet } from './film.js';
+import { recordWithin } from './max-size.js';
+import { checkScene, conflict, sceneSchema } from './options.js';
+import { entriesOf, parseOptions } from './options/parse.js';
+import { OUTPUT_OPTIONS } from './options/table.js';
+import * as is from './options/values.js';
+import { destination, resolveOutputs, type Job, type Output, type Written } from './outputs.js';
+import { recordState, recordTables } from './record-text.js';
+import { recordFrames, type Recording } from './record.js';
+import { patternPaths } from './setup.js';
+import { checkShardable, finishedPart } from './shard.js';
+import { planFor, setStage, type Stage } from './stage.js';
+
+export const renderSchema = v.strictObject({
+  ...sceneSchema.entries,
+  ...entriesOf(OUTPUT_OPTIONS),
+  output: is.oneOrMore(destination, 'one or more paths or streams'),
+});
+
+export type RenderOptions = v.InferInput<typeof renderSchema>;
+export type RenderRequest = v.InferOutput<typeof renderSchema>;
+
+/** Renders a scene to each output. Either all of them are written, or none is. */
+export async function render(options: RenderOptions, task: Task = {}): Promise<Written[]> {
+  const { request, stage, jobs } = await planRender(options, task);
+  const written = new Map<Job, Written>();
+  for (const job of jobs) {
+    const kept = request.shard && (await finishedPart(stage, job, request.shard, request.quality));
+    if (kept) written.set(job, kept);
+  }
+
+  await inBatch(async (adopt) => {
+    const recording = { stage, quality: request.quality, shard: request.shard, adopt };
+    for (const job of jobs) {
+      if (written.has(job)) continue;
+      const alone = recorderOf(job, request);
+      const sharing = alone
+        ? [job]
+        : jobs.filter((it) => !written.has(it) && !recorderOf(it, request) && sameFrames(it, job));
+      const results = alone
+        ? [await alone(job, recording)]
+        : await recordFrames(sharing, recording);
+      sharing.forEach((each, index) => written.set(each, results[index]));
+    }
+    task.signal?.throwIfAborted();
+  });
+  return jobs.map((job) => written.get(job)!);
+}
+
+export async function renderToBuffer(
+  options: Omit<RenderOptions, 'output'> & { format: string },
+  task: Task = {},
+): Promise<Buffer> {
+  const output = new BufferStream();
+  await render({ ...options, output }, task);
+  return output.contents();
+}
+
+/** Validates, loads and plans everything, and writes nothing. */
+export async function planRender(
+  options: RenderOptions,
+  task: Task,
+  { writes = true } = {},
+): Promise<{ request: RenderRequest; stage: Stage; jobs: Job[] }> {
+  const request = checkScene(parseOptions(renderSchema, options));
+  const fonts = request.font ? [resolve(request.cwd, request.font)] : [];
+  const outputs = await resolveOutputs(request, [...patternPaths(request), ...fonts]);
+  checkOutputs(outputs, request);
+  if (writes) for (const { target } of outputs) await checkTarget(target);
+
+  const stage = await setStage(request, notingOnce(task));
+  const plans = new Map<Medium, Plan>();
+  const jobs: Job[] = [];
+  for (const output of outputs) {
+    const { medium } = FORMATS[output.format];
+    const plan = plans.get(medium) ?? (await planFor(stage, medium));
+    plans.set(medium, plan);
+    jobs.push({ ...output, plan });
+  }
+  return { request, stage, jobs };
+}
+
+function checkOutputs(outputs: readonly Output[], { shard, maxSize, seed }: RenderRequest): void {
+  if (outputs.length === 0) throw new InputError('there is no output to write');
+  if (!shard) return;
+  // Each part would make a choice of its own, and the parts would not match.
+  if (maxSize) throw conflict('maxSize', '--max-size', '--shard');
+  if (seed === 'random') throw conflict('seed', '--seed random', '--shard');
+  for (const { format } of outputs) checkShardable(format);
+}
+
+type Recorder = (job: Job, recording: Recording) => Promise<Written>;
+
+/** How to record a job that cannot share a run with others. */
+function recorderOf(job: Job, { maxSize }: RenderRequest): Recorder | undefined {
+  if (job.format === 'txt') return recordTables;
+  if (job.format === 'rle') return recordState;
+  return maxSize ? (...given) => recordWithin(maxSize, ...given) : undefined;
+}
+
+function sameFrames(a: Job, b: Job): boolean {
+  const timeless = { framesPerSecond: 0, seamless: false };
+  if (isSheet(a) !== isSheet(b)) return false;
+  return isDeepStrictEqual({ ...a.plan, ...timeless }, { ...b.plan, ...timeless });
+}
+
+/** Several outputs may each give rise to the same remark. */
+function notingOnce(task: Task): Task {
+  const said = new Set<string>();
+  return {
+    ...task,
+    onNote(note) {
+      if (!said.has(note)) task.onNote?.(note);
+      said.add(note);
+    },
+  };
+}

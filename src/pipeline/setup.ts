@@ -1,0 +1,78 @@
+import { dirname, resolve } from 'node:path';
+import type { Pattern, Setup } from '../model/pattern.js';
+import type { Rule } from '../model/rule.js';
+import type { Task } from '../model/task.js';
+import {
+  composePatterns,
+  DEFAULT_GRID_SIZE,
+  findPattern,
+  gliderPattern,
+  gosperPattern,
+  patternFromMatrix,
+  placePattern,
+  soupPattern,
+} from '../patterns/index.js';
+import { parseRule } from '../rules/index.js';
+import { conflict, type PatternSource, type Start } from './options.js';
+
+export interface Loaded {
+  readonly setup: Setup;
+  readonly format: string;
+}
+
+/** Reads the pattern and the rule that the options name, and places one under the other. */
+export async function loadSetup(start: Start, task: Task): Promise<Loaded> {
+  const pattern = await choosePattern(start, task);
+  const setup = placePattern(pattern, chooseRule(start, pattern), start, task.onNote);
+  return { setup, format: pattern.format };
+}
+
+/** The paths that the options read patterns from, if they name files at all. */
+export function patternPaths({ pattern, patterns = [], cwd }: Start): string[] {
+  return [pattern, ...patterns.map((part) => part.pattern)]
+    .filter((source) => typeof source === 'string')
+    .map((source) => resolve(cwd, source));
+}
+
+async function choosePattern(start: Start, task: Task): Promise<Pattern> {
+  const { pattern, patterns, glider, gosper, cwd } = start;
+  if (pattern && patterns) throw conflict('patterns', 'pattern', 'patterns');
+  if ((pattern ?? patterns) && (glider || gosper)) {
+    const flag = glider ? 'glider' : 'gosper';
+    throw conflict(flag, `--${flag}`, 'a pattern');
+  }
+  if (pattern) return readSource(pattern, cwd);
+  if (patterns) {
+    const parts = patterns.map(async (part) => ({
+      ...part,
+      pattern: await readSource(part.pattern, cwd),
+    }));
+    return composePatterns(await Promise.all(parts));
+  }
+  if (glider) return gliderPattern();
+  if (gosper) return gosperPattern();
+  const seed = start.seed === 'random' ? drawSeed(task) : start.seed;
+  const size = start.gridSize ?? chooseRule(start).grid ?? DEFAULT_GRID_SIZE;
+  return soupPattern(size, start.density, seed);
+}
+
+async function readSource(source: PatternSource, cwd: string): Promise<Pattern> {
+  if (typeof source === 'string') return findPattern(source, cwd);
+  return Array.isArray(source) ? patternFromMatrix(source) : source;
+}
+
+function drawSeed(task: Task): number {
+  const seed = Math.floor(Math.random() * 2 ** 32);
+  task.onNote?.(`This soup is --seed ${seed}.`);
+  return seed;
+}
+
+function chooseRule(start: Start, pattern?: Pattern): Rule {
+  const rule = start.rule ?? pattern?.rule ?? 'B3/S23';
+  if (typeof rule !== 'string') return rule;
+  const rulePaths = [
+    ...patternPaths(start).map((path) => dirname(path)),
+    ...start.rulePath.map((folder) => resolve(start.cwd, folder)),
+  ];
+  return parseRule(rule, { rulePaths });
+}

@@ -1,0 +1,91 @@
+import { createWorld } from '../engine/index.js';
+import { InputError } from '../model/errors.js';
+import type { Setup } from '../model/pattern.js';
+import type { Rect } from '../model/rect.js';
+import { advanceTo, advanceToSync, type Task } from '../model/task.js';
+import type { World } from '../model/world.js';
+import { findMotion, generationAfter, type Motion } from '../plan/index.js';
+import { rowsOf } from './iterate.js';
+import { startSchema, type StartOptions } from './options.js';
+import { parseOptions } from './options/parse.js';
+import { rleOf } from './record-text.js';
+import { loadSetup } from './setup.js';
+
+const MAX_MATRIX_CELLS = 2 ** 26;
+
+/** A pattern under a rule, to step by hand. */
+export class Simulation {
+  readonly #world: World;
+  readonly #setup: Setup;
+
+  constructor(world: World, setup: Setup) {
+    this.#world = world;
+    this.#setup = setup;
+  }
+
+  get generation(): number {
+    return this.#world.generation;
+  }
+
+  /** Holds the thread until it arrives. */
+  step(generations = 1): this {
+    advanceToSync(this.#world, this.#after(generations));
+    return this;
+  }
+
+  /** Like `step`, but reports progress and can be aborted. */
+  async advance(generations: number, task: Task = {}): Promise<void> {
+    await advanceTo(this.#world, this.#after(generations), task);
+  }
+
+  population(): bigint {
+    return this.#world.population();
+  }
+
+  /** Null when nothing lives. */
+  bounds(): Rect | null {
+    return this.#world.bounds();
+  }
+
+  /** States as `cells[y][x]`, of a region, or else of the grid, or else of the live bounds. */
+  cells(region: Rect | null = this.#setup.grid ?? this.bounds()): number[][] {
+    if (!region) return [];
+    const { x, y, width, height } = region;
+    const isValid = [x, y, width, height].every(Number.isInteger) && width > 0 && height > 0;
+    if (!isValid || width * height > MAX_MATRIX_CELLS) {
+      throw new InputError(`cannot list the cells of ${x},${y},${width},${height}`, {
+        hint: `Give a region of 1 to ${MAX_MATRIX_CELLS} whole cells.`,
+      });
+    }
+    return rowsOf(this.#world.sample(region, 0, 'nearest').values, width);
+  }
+
+  /** The kind of pattern that this is from now on, with its period and displacement. */
+  motion(task: Task = {}): Promise<Motion> {
+    return findMotion(this.#world, this.#setup, 'thorough', task);
+  }
+
+  toRle(): string {
+    return [...rleOf(this.#world, this.#setup)].join('');
+  }
+
+  /** A copy that runs on its own. */
+  fork(): Simulation {
+    return new Simulation(this.#world.fork(), this.#setup);
+  }
+
+  #after(generations: number): number {
+    if (!Number.isInteger(generations) || generations < 0) {
+      throw new InputError(`cannot step ${generations} generations: give a whole number from 0`);
+    }
+    return generationAfter(this.generation, generations);
+  }
+}
+
+export async function simulate(options: StartOptions = {}, task: Task = {}): Promise<Simulation> {
+  const start = parseOptions(startSchema, options);
+  const { setup } = await loadSetup(start, task);
+  const simulation = new Simulation(createWorld(setup, start), setup);
+  await simulation.advance(start.start ?? 0, task);
+  return simulation;
+}

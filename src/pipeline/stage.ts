@@ -1,0 +1,51 @@
+import { resolve } from 'node:path';
+import { createWorld } from '../engine/index.js';
+import type { Look } from '../model/look.js';
+import type { Setup } from '../model/pattern.js';
+import type { Medium, Plan } from '../model/plan.js';
+import { advanceTo, type Task } from '../model/task.js';
+import type { World } from '../model/world.js';
+import { checkLook, paintNeeds } from '../paint/index.js';
+import { generationAfter, planRun } from '../plan/index.js';
+import { framesPerSecondOf, type Scene } from './options.js';
+import { loadSetup } from './setup.js';
+
+/** A scene that is loaded and run up to its start: what all of its outputs share. */
+export interface Stage {
+  readonly scene: Scene;
+  readonly setup: Setup;
+  /** Only forks of it are stepped. */
+  readonly world: World;
+  readonly task: Task;
+}
+
+export async function setStage(scene: Scene, task: Task): Promise<Stage> {
+  task.signal?.throwIfAborted();
+  checkLook(lookOf(scene));
+  const { setup } = await loadSetup(scene, task);
+  const world = createWorld(setup, scene);
+  // Stop short of the start by as much as the first frame's colours may look back.
+  const { historyFrames, needsPreviousGeneration } = paintNeeds(lookOf(scene));
+  const lookBack = historyFrames * scene.step.from + (needsPreviousGeneration ? 1 : 0);
+  await advanceTo(world, generationAfter(setup.generation, scene.start ?? 0) - lookBack, task);
+  return { scene, setup, world, task };
+}
+
+/** Text has no room for overlays, so it gets the look without them. */
+export function lookOf(scene: Scene, medium?: Medium): Look {
+  const look = { ...scene, font: scene.font && resolve(scene.cwd, scene.font) };
+  const isPicture = medium !== 'text' && medium !== 'state';
+  return isPicture
+    ? look
+    : { ...look, title: undefined, caption: undefined, axes: false, plot: false };
+}
+
+export function planFor({ scene, setup, world, task }: Stage, medium: Medium): Promise<Plan> {
+  const request = {
+    ...scene,
+    ...paintNeeds(lookOf(scene, medium)),
+    medium,
+    framesPerSecond: framesPerSecondOf(scene),
+  };
+  return planRun(world, setup, request, task);
+}
