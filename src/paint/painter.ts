@@ -1,5 +1,5 @@
 import type { Palette, Rgba } from '../model/colour.js';
-import type { Band, Frame } from '../model/frame.js';
+import type { Frame } from '../model/frame.js';
 import type { Look } from '../model/look.js';
 import type { Setup } from '../model/pattern.js';
 import type { Plan, PlanRequest, Shot } from '../model/plan.js';
@@ -13,6 +13,7 @@ import { addColour, textColour } from './colour/inks.js';
 import { checkLook, loadScheme, themeOf } from './colour/scheme.js';
 import { shadeSwatches, valueSwatches } from './colour/swatches.js';
 import type { Moment } from './moment.js';
+import type { Figure } from './overlay/figure.js';
 import { hasOverlay, measureFigure } from './overlay/metrics.js';
 
 /** How far a grid line's colour is from the background's, towards that of text. */
@@ -61,10 +62,10 @@ export async function createPainter(
     : undefined;
 
   const { width, height, viewport } = plan;
-  const figure = {
-    area: { x: 0, y: 0, width, height },
-    surround: (cells: Band, _m: Moment) => [cells],
-  };
+  const inks = { palette, text: ink, accent: alive };
+  const figure: Figure = hasOverlay(look)
+    ? (await import('./overlay/figure.js')).createFigure(look, plan, setup, inks)
+    : { area: { x: 0, y: 0, width, height }, surround: (cells) => [cells] };
   const rasterise = createRasteriser(viewport, figure.area, lineEntry);
   return {
     palette,

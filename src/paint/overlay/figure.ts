@@ -1,0 +1,76 @@
+import type { Rgba } from '../../model/colour.js';
+import type { Band } from '../../model/frame.js';
+import type { Look } from '../../model/look.js';
+import type { Setup } from '../../model/pattern.js';
+import type { Plan } from '../../model/plan.js';
+import { intersection, type Rect, union } from '../../model/rect.js';
+import { coveredBy } from '../cells/tracks.js';
+import type { Moment } from '../moment.js';
+import { createAxes } from './axes.js';
+import { metricsOf } from './metrics.js';
+import { addPen, blankBands } from './panel.js';
+import type { Setting, Strip } from './parts.js';
+import { plotStrip } from './plot.js';
+import { textStrip } from './text.js';
+import { Typeface } from './typeface.js';
+
+export interface Figure {
+  /** The pixels that a band of cells has to fill. */
+  readonly area: Rect;
+  /** All of a frame's bands. */
+  surround(cells: Band, moment: Moment): Band[];
+}
+
+export interface Inks {
+  /** Gains the entries that the figure is drawn in. */
+  readonly palette: Rgba[];
+  readonly text: Rgba;
+  readonly accent: Rgba;
+}
+
+/** Stacks the title, the cells in their axes, the plot and the caption. */
+export function createFigure(look: Look, plan: Plan, setup: Setup, inks: Inks): Figure {
+  const metrics = metricsOf(look, plan);
+  const { heights } = metrics;
+  const box = boxOf(plan);
+  const typeface = new Typeface('regular', look.font);
+  const setting: Setting = { plan, metrics, box, typeface, pen: addPen(inks.palette, inks.text) };
+  const rowsFrom = (y: number, height: number): Rect => ({ x: 0, y, width: plan.width, height });
+  const titleRect = rowsFrom(box.y - metrics.insets.top, heights.title);
+  const plotRect = rowsFrom(box.y + box.height + heights.belowAxes, heights.plot);
+  const captionRect = rowsFrom(plotRect.y + heights.plot, heights.caption);
+
+  const [above, below]: Strip[][] = [[], []];
+  if (look.title) {
+    const bold = { ...setting, typeface: new Typeface('bold', look.font) };
+    const title = { template: look.title, size: metrics.titleFont, rect: titleRect };
+    above.push(textStrip(bold, setup, { kind: 'title', ...title }));
+  }
+  if (look.plot) below.push(plotStrip(setting, plotRect, addPen(inks.palette, inks.accent)));
+  if (look.caption) {
+    const caption = { template: look.caption, size: metrics.captionFont, rect: captionRect };
+    below.push(textStrip(setting, setup, { kind: 'caption', ...caption }));
+  }
+  const axes = look.axes ? createAxes(setting) : undefined;
+  const top = blankBands(plan.width, titleRect.y);
+  const bottom = blankBands(plan.width, plan.height - captionRect.y - heights.caption);
+
+  return {
+    area: axes ? box : rowsFrom(box.y, box.height),
+    surround: (cells, moment) => [
+      ...top,
+      ...above.map((strip) => strip(moment)),
+      ...(axes?.(moment.shot, cells) ?? [cells]),
+      ...below.map((strip) => strip(moment)),
+      ...bottom,
+    ],
+  };
+}
+
+function boxOf({ shots, viewport }: Plan): Rect {
+  const cover = shots.reduce<Rect | null>(
+    (box, shot) => union(box, intersection(coveredBy(shot, viewport), viewport)),
+    null,
+  );
+  return cover ?? viewport;
+}

@@ -1,0 +1,91 @@
+import type { Rgba } from '../../model/colour.js';
+import type { Band } from '../../model/frame.js';
+import { intersection, moved, type Point, type Rect } from '../../model/rect.js';
+import { mix } from '../colour/blend.js';
+import { addColour } from '../colour/inks.js';
+
+/** Smooth edges are drawn with this many strengths of ink, besides none. */
+export const FULL_INK = 5;
+
+/** The palette entry for each strength of ink, from none to `FULL_INK`. */
+export type Pen = Uint8Array;
+
+export function addPen(palette: Rgba[], colour: Rgba): Pen {
+  return Uint8Array.from({ length: FULL_INK + 1 }, (_, strength) =>
+    strength ? addColour(palette, mix(palette[0], colour, strength / FULL_INK)) : 0,
+  );
+}
+
+/** A pen whose full strength is a weaker one of another's. It takes no more entries. */
+export function dimmed(pen: Pen, fullStrength: number): Pen {
+  return pen.map((_, strength) => pen[Math.round((strength * fullStrength) / FULL_INK)]);
+}
+
+/** A shape, as a strength of ink for each pixel of a rectangle. */
+export interface Mask extends Rect {
+  readonly strengths: Uint8Array;
+}
+
+/** Part of a picture as a palette index for each pixel. It is drawn on in the picture's coordinates. */
+export class Panel {
+  readonly indices: Uint8Array;
+
+  constructor(readonly rect: Rect) {
+    this.indices = new Uint8Array(rect.width * rect.height);
+  }
+
+  fill(rect: Rect, entry: number): void {
+    const part = intersection(rect, this.rect);
+    if (!part) return;
+    for (let y = part.y; y < part.y + part.height; y++) {
+      const start = offsetIn(this.rect, part.x, y);
+      this.indices.fill(entry, start, start + part.width);
+    }
+  }
+
+  /** A border that lies just outside `rect`. */
+  outline({ x, y, width, height }: Rect, thickness: number, entry: number): void {
+    const across = { x: x - thickness, width: width + 2 * thickness, height: thickness };
+    this.fill({ ...across, y: y - thickness }, entry);
+    this.fill({ ...across, y: y + height }, entry);
+    this.fill({ x: x - thickness, y, width: thickness, height }, entry);
+    this.fill({ x: x + width, y, width: thickness, height }, entry);
+  }
+
+  stamp(mask: Mask, at: Point, pen: Pen): void {
+    const placed = moved(mask, at);
+    const part = intersection(placed, this.rect);
+    if (!part) return;
+    for (let y = part.y; y < part.y + part.height; y++) {
+      const [from, to] = [offsetIn(placed, part.x, y), offsetIn(this.rect, part.x, y)];
+      for (let column = 0; column < part.width; column++) {
+        const entry = pen[mask.strengths[from + column]];
+        if (entry > 0) this.indices[to + column] = entry;
+      }
+    }
+  }
+
+  row(row: number): Uint8Array {
+    return this.indices.subarray(row * this.rect.width, (row + 1) * this.rect.width);
+  }
+
+  /** Pass the band that this one follows, and the two share their sizes. */
+  toBand(earlier?: Band): Band {
+    return {
+      columnWidths: earlier?.columnWidths ?? new Uint16Array(this.rect.width).fill(1),
+      rowHeights: earlier?.rowHeights ?? new Uint16Array(this.rect.height).fill(1),
+      indices: this.indices,
+    };
+  }
+}
+
+function offsetIn(rect: Rect, x: number, y: number): number {
+  return (y - rect.y) * rect.width + (x - rect.x);
+}
+
+/** Background only. No band at all for no height. */
+export function blankBands(width: number, height: number): Band[] {
+  if (height === 0) return [];
+  const sizes = { columnWidths: Uint16Array.of(width), rowHeights: Uint16Array.of(height) };
+  return [{ ...sizes, indices: Uint8Array.of(0) }];
+}

@@ -1,0 +1,28 @@
+import type { Band } from '../../model/frame.js';
+import type { Plan } from '../../model/plan.js';
+import type { Rect } from '../../model/rect.js';
+import type { Moment } from '../moment.js';
+import type { Metrics } from './metrics.js';
+import type { Pen } from './panel.js';
+import type { Typeface } from './typeface.js';
+
+/** What the parts of a figure share. */
+export interface Setting {
+  readonly plan: Plan;
+  readonly metrics: Metrics;
+  /** The pixels that cells cover in any frame. The other parts line up with it. */
+  readonly box: Rect;
+  readonly typeface: Typeface;
+  readonly pen: Pen;
+}
+
+/** Draws one full-width part of a figure. While that stays the same, so does the band. */
+export type Strip = (moment: Moment) => Band;
+
+/** Digits and capitals are about this many ems tall. */
+const CAP_HEIGHT = 0.73;
+
+/** The baseline that centres a line of text on `y`. */
+export function baselineAround(y: number, size: number): number {
+  return Math.round(y + (CAP_HEIGHT * size) / 2);
+}

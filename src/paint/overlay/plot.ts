@@ -1,0 +1,137 @@
+import type { Band } from '../../model/frame.js';
+import { grown, type Point, type Rect, rectBetween } from '../../model/rect.js';
+import { dimmed, FULL_INK, type Mask, Panel, type Pen } from './panel.js';
+import { baselineAround, type Setting, type Strip } from './parts.js';
+import { trace } from './trace.js';
+
+const ORIGIN: Point = { x: 0, y: 0 };
+/** A chart under cells narrower than this many ems takes the picture's width instead. */
+const MIN_CHART_WIDTH = 16;
+
+/**
+ * The population over the whole film, from 0 to its peak. The curve is drawn twice, faint and
+ * filled in, and each frame takes one up to its own place and the other beyond it.
+ */
+export function plotStrip(setting: Setting, rect: Rect, accent: Pen): Strip {
+  const { labelFont: size, stroke } = setting.metrics;
+  const populations = setting.plan.populations!;
+  const chart = chartIn(setting, rect);
+  const peak = populations.reduce((a, b) => Math.max(a, b));
+  const points = populations.map((population, frame) => ({
+    x: chart.x + Math.round(((chart.width - 1) * frame) / Math.max(1, populations.length - 1)),
+    y: chart.y + chart.height * (1 - population / Math.max(1, peak)),
+  }));
+  const [line, area] = curveMasks(thinned(points), chart, stroke);
+  const radius = 1.5 + 1.5 * stroke;
+  const dot = trace(grown({ ...ORIGIN, width: 1, height: 1 }, Math.ceil(radius)), (context) => {
+    context.arc(0.5, 0.5, radius, 0, 2 * Math.PI);
+    context.fill();
+  });
+
+  const [ahead, behind] = [new Panel(rect), new Panel(rect)];
+  behind.stamp(area, ORIGIN, dimmed(accent, 1));
+  for (const panel of [ahead, behind]) drawScales(setting, panel, chart, peak);
+  ahead.stamp(line, ORIGIN, dimmed(setting.pen, 2));
+  behind.stamp(line, ORIGIN, accent);
+
+  let band: Band | undefined;
+  return ({ frameNumber }) => {
+    const { x, y } = points[frameNumber];
+    const panel = new Panel(rect);
+    panel.indices.set(ahead.indices);
+    for (let row = 0; row < rect.height; row++) {
+      panel.row(row).set(behind.row(row).subarray(0, x + 1));
+    }
+    panel.stamp(dot, { x, y: Math.floor(y) }, accent);
+    const reading = heading(setting, chart, peak).label + String(populations[frameNumber]);
+    setting.typeface.write(panel, reading, size, headingStart(chart, size), setting.pen);
+    return (band = panel.toBand(band));
+  };
+}
+
+function chartIn({ box, metrics }: Setting, rect: Rect): Rect {
+  const { labelFont: size, margin } = metrics;
+  const { x, width } = box.width >= MIN_CHART_WIDTH * size ? box : rect;
+  const inset = Math.min(margin, rect.width >> 2);
+  return rectBetween(
+    Math.max(inset, x),
+    rect.y + Math.round(2.4 * size),
+    Math.min(rect.width - inset, x + width),
+    rect.y + rect.height - Math.round(1.9 * size),
+  );
+}
+
+/** Keeps what a column of pixels can show of its points: the first, the extremes and the last. */
+function thinned(points: readonly Point[]): Point[] {
+  const kept: Point[] = [];
+  for (let at = 0; at < points.length;) {
+    const first = points[at];
+    let [top, bottom] = [first, first];
+    for (; points[at]?.x === first.x; at++) {
+      if (points[at].y < top.y) top = points[at];
+      if (points[at].y > bottom.y) bottom = points[at];
+    }
+    kept.push(...new Set([first, top, bottom]), points[at - 1]);
+  }
+  return kept;
+}
+
+function curveMasks(points: readonly Point[], chart: Rect, stroke: number): [Mask, Mask] {
+  const floor = chart.y + chart.height;
+  const line = trace(grown(chart, 2 * stroke), (context) => {
+    for (const { x, y } of points) context.lineTo(x + 0.5, y);
+    context.lineWidth = 1.5 * stroke;
+    context.lineJoin = 'round';
+    context.stroke();
+  });
+  const area = trace(chart, (context) => {
+    context.moveTo(chart.x, floor);
+    for (const { x, y } of points) context.lineTo(x + 0.5, y);
+    context.lineTo(points.at(-1)!.x + 0.5, floor);
+    context.fill();
+  });
+  return [line, area];
+}
+
+function headingStart(chart: Rect, size: number): Point {
+  return { x: chart.x, y: baselineAround(chart.y - 1.1 * size, size) };
+}
+
+/** The fullest wording that the chart has room for. */
+function heading({ typeface, metrics }: Setting, chart: Rect, peak: number): Heading {
+  const wordings = [
+    { label: 'population ', note: `peak ${peak}` },
+    { label: 'population ', note: '' },
+  ];
+  const fits = ({ label, note }: Heading): boolean =>
+    typeface.widthOf(`${label}${peak} ${note}`, metrics.labelFont) <= chart.width;
+  return wordings.find(fits) ?? { label: '', note: '' };
+}
+
+interface Heading {
+  /** Goes before the frame's own population. */
+  readonly label: string;
+  readonly note: string;
+}
+
+/** The floor, the peak, and the generations at either end. */
+function drawScales(setting: Setting, panel: Panel, chart: Rect, peak: number): void {
+  const { plan, typeface, metrics } = setting;
+  const { labelFont: size, stroke } = metrics;
+  const [pen, floor] = [dimmed(setting.pen, FULL_INK - 1), chart.y + chart.height];
+  const writeRight = (text: string, y: number): void => {
+    const x = chart.x + chart.width - typeface.widthOf(text, size);
+    typeface.write(panel, text, size, { x, y }, pen);
+  };
+  panel.fill({ ...chart, y: floor, height: stroke }, setting.pen[2]);
+  writeRight(heading(setting, chart, peak).note, headingStart(chart, size).y);
+
+  const [first, last] = [plan.shots[0].generation, plan.shots.at(-1)!.generation];
+  const start = [`generation ${first}`, `${first}`].find(
+    (text) => typeface.widthOf(`${text} ${last}`, size) <= chart.width,
+  );
+  if (!start) return;
+  const baseline = baselineAround(floor + size, size);
+  typeface.write(panel, start, size, { x: chart.x, y: baseline }, pen);
+  if (last > first) writeRight(String(last), baseline);
+}

@@ -1,0 +1,87 @@
+import { InputError } from '../../model/errors.js';
+import type { Band } from '../../model/frame.js';
+import type { Setup } from '../../model/pattern.js';
+import type { Rect } from '../../model/rect.js';
+import { LINE_SPACING, SQUEEZE } from './metrics.js';
+import { Panel } from './panel.js';
+import { baselineAround, type Setting, type Strip } from './parts.js';
+import { fillIn } from './template.js';
+import { wrap } from './wrap.js';
+
+/** The smallest text that can still be read, in pixels. */
+const MIN_FONT = 8;
+/** Text is sized for a population this long, so that it seldom has to shrink as one grows. */
+const USUAL_POPULATION = '00000';
+
+interface Block {
+  readonly size: number;
+  readonly lines: readonly string[];
+}
+
+export interface TextPart {
+  readonly kind: 'title' | 'caption';
+  readonly template: string;
+  readonly size: number;
+  readonly rect: Rect;
+}
+
+/** Text is ranged left, where a running counter does not make it shake. */
+export function textStrip(setting: Setting, setup: Setup, part: TextPart): Strip {
+  const { plan, box, metrics, typeface, pen } = setting;
+  const { rect } = part;
+  const textFor = (generation: number, population: () => string): string =>
+    fillIn(part.template, {
+      generation: () => String(generation),
+      population,
+      rule: () => setup.rule.name,
+      name: () => setup.name,
+    });
+
+  const longest = textFor(plan.shots.at(-1)!.generation, () => USUAL_POPULATION);
+  const roomFromBox = rect.width - metrics.margin - box.x;
+  const fitsFromBox = longest
+    .split('\n')
+    .every((line) => typeface.widthOf(line, part.size) <= roomFromBox);
+  const left = Math.max(metrics.margin, fitsFromBox ? box.x : 0);
+  const room = rect.width - metrics.margin - left;
+  const usualSize = fit(setting, part, longest, room, part.size).size;
+
+  let last: { text: string; band: Band } | undefined;
+  return (moment) => {
+    const text = textFor(moment.shot.generation, () => String(moment.population()));
+    if (text === last?.text) return last.band;
+    const { size, lines } = fit(setting, part, text, room, usualSize);
+    const panel = new Panel(rect);
+    lines.forEach((line, row) => {
+      const middle =
+        rect.y + rect.height / 2 + (row - (lines.length - 1) / 2) * LINE_SPACING * size;
+      typeface.write(panel, line, size, { x: left, y: baselineAround(middle, size) }, pen);
+    });
+    last = { text, band: panel.toBand(last?.band) };
+    return last.band;
+  };
+}
+
+/** The largest size at which text fits, or a slightly smaller one that takes fewer lines. */
+function fit(
+  { typeface }: Setting,
+  part: TextPart,
+  text: string,
+  room: number,
+  most: number,
+): Block {
+  let best: Block | undefined;
+  for (let size = most; size >= MIN_FONT; size--) {
+    if (best && (best.lines.length === 1 || size < Math.floor(SQUEEZE * part.size))) break;
+    const widthOf = (line: string): number => typeface.widthOf(line, size);
+    const lines = wrap(text, room, widthOf);
+    const fits =
+      (lines.length * LINE_SPACING + 0.2) * size <= part.rect.height &&
+      lines.every((line) => widthOf(line) <= room);
+    if (fits && lines.length < (best?.lines.length ?? Infinity)) best = { size, lines };
+  }
+  if (best) return best;
+  throw new InputError(`the ${part.kind} does not fit a picture ${part.rect.width} pixels wide`, {
+    hint: `Shorten the ${part.kind}, or give a larger --cell-size or --size.`,
+  });
+}

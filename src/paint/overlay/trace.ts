@@ -1,0 +1,17 @@
+import { createCanvas, type SKRSContext2D } from '@napi-rs/canvas';
+import type { Rect } from '../../model/rect.js';
+import { FULL_INK, type Mask } from './panel.js';
+
+/** The mask of what `draw` puts in a rectangle. */
+export function trace(rect: Rect, draw: (context: SKRSContext2D) => void): Mask {
+  const { x, y, width, height } = rect;
+  const context = createCanvas(width, height).getContext('2d');
+  context.translate(-x, -y);
+  draw(context);
+  const { data } = context.getImageData(0, 0, width, height);
+  const strengths = new Uint8Array(width * height);
+  for (let pixel = 0; pixel < strengths.length; pixel++) {
+    strengths[pixel] = Math.round((data[4 * pixel + 3] * FULL_INK) / 255);
+  }
+  return { ...rect, strengths };
+}

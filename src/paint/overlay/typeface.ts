@@ -1,0 +1,117 @@
+import { createRequire } from 'node:module';
+import { type Font, openSync } from 'fontkit';
+import { InputError } from '../../model/errors.js';
+import { type Point, rectBetween } from '../../model/rect.js';
+import type { Mask, Panel, Pen } from './panel.js';
+import { trace } from './trace.js';
+
+/** The bundled font comes in a file for each script, and each is read only when it is needed. */
+const SCRIPTS = ['latin', 'latin-ext', 'greek', 'cyrillic', 'cyrillic-ext', 'vietnamese'];
+const WEIGHTS = { regular: 500, bold: 700 };
+/** No real glyph reaches this many ems from its origin. */
+const MAX_REACH = 16;
+
+interface Letter {
+  readonly advance: number;
+  /** Its origin is on the baseline. A space has none. */
+  readonly mask?: Mask;
+}
+
+/**
+ * Sets text a character at a time, on whole pixels, by filling the font's own outlines. Neither the
+ * system's text engine nor its fonts are asked, so every machine gives the same pixels.
+ */
+export class Typeface {
+  private readonly paths: string[];
+  private readonly fonts: Font[] = [];
+  private readonly letters = new Map<string, Letter>();
+
+  /** The bundled font supplies what the user's lacks. */
+  constructor(
+    weight: keyof typeof WEIGHTS,
+    private readonly usersFont?: string,
+  ) {
+    const { resolve } = createRequire(import.meta.url);
+    this.paths = SCRIPTS.map((script) =>
+      resolve(
+        `@fontsource/jetbrains-mono/files/jetbrains-mono-${script}-${WEIGHTS[weight]}-normal.woff`,
+      ),
+    );
+    if (usersFont) this.paths.unshift(usersFont);
+  }
+
+  widthOf(text: string, size: number): number {
+    let width = 0;
+    for (const character of text) width += this.letter(character, size).advance;
+    return width;
+  }
+
+  /** `start` is the left end of the baseline. */
+  write(panel: Panel, text: string, size: number, start: Point, pen: Pen): void {
+    let { x } = start;
+    for (const character of text) {
+      const { advance, mask } = this.letter(character, size);
+      if (mask) panel.stamp(mask, { x, y: start.y }, pen);
+      x += advance;
+    }
+  }
+
+  private letter(character: string, size: number): Letter {
+    const key = `${size} ${character}`;
+    const letter = this.letters.get(key) ?? this.findLetter(character, size);
+    this.letters.set(key, letter);
+    return letter;
+  }
+
+  private findLetter(character: string, size: number): Letter {
+    for (const [index, path] of this.paths.entries()) {
+      try {
+        const letter = cutLetter((this.fonts[index] ??= openFont(path)), character, size);
+        if (letter) return letter;
+      } catch (cause) {
+        throw new InputError(`cannot read the font ${path}: ${(cause as Error).message}`, {
+          cause,
+          hint: 'Give --font a TrueType, OpenType or WOFF file.',
+        });
+      }
+    }
+    const lacking = this.usersFont ? `the font ${this.usersFont}` : 'the bundled font';
+    throw new InputError(`${lacking} has no ${describe(character)}`, {
+      hint: 'Name a font that has it with --font FILE.',
+    });
+  }
+}
+
+function openFont(path: string): Font {
+  const opened = openSync(path);
+  return 'fonts' in opened ? opened.fonts[0] : opened;
+}
+
+function cutLetter(font: Font, character: string, size: number): Letter | undefined {
+  const codePoint = character.codePointAt(0)!;
+  if (!font.hasGlyphForCodePoint(codePoint)) return undefined;
+  const { path, advanceWidth } = font.glyphForCodePoint(codePoint);
+  const scale = size / font.unitsPerEm;
+  const advance = Math.round(advanceWidth * scale);
+  // Any other glyph without an outline is a bitmap, such as an emoji, and would vanish.
+  if (path.commands.length === 0) return /\p{Z}/u.test(character) ? { advance } : undefined;
+
+  // Small letters are crisp when their tops lie on a pixel's edge.
+  const upright = font.xHeight > 0 ? Math.round(font.xHeight * scale) / font.xHeight : scale;
+  const outline = path.scale(scale, -upright);
+  const { minX, minY, maxX, maxY } = outline.cbox;
+  if (Math.max(-minX, -minY, maxX, maxY) > MAX_REACH * size)
+    throw new Error('a glyph is too large');
+  const box = rectBetween(Math.floor(minX), Math.floor(minY), Math.ceil(maxX), Math.ceil(maxY));
+  const mask = trace(box, (context) => {
+    outline.toFunction()(context);
+    context.fill();
+  });
+  return { advance, mask };
+}
+
+/** Shows the character itself only if it is safe to print. */
+function describe(character: string): string {
+  const code = `U+${character.codePointAt(0)!.toString(16).toUpperCase().padStart(4, '0')}`;
+  return /[\p{C}\p{Z}]/u.test(character) ? `character ${code}` : `"${character}" (${code})`;
+}
