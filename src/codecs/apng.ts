@@ -26,7 +26,7 @@ export function apngTrailer(comment?: string): Uint8Array {
 
 /** Each frame replaces the rectangle that changed. The count comes first, so none is merged. */
 export function createApngEncoder(wanted: ReelPart, task: Task): Encoder {
-  const reel = { ...wanted, framesPerSecond: playableRate('APNG', wanted.framesPerSecond, task) };
+  const reel = { ...wanted, framesPerSecond: playableRate('apng', wanted.framesPerSecond, task) };
   const codes = Uint8Array.from(reel.palette.keys());
   let previous: Frame | undefined;
   let frameNumber = 0;

@@ -8,10 +8,8 @@ export interface Encoder {
   end(comment?: string): Uint8Array;
 }
 
-export const NO_BYTES = new Uint8Array(0);
-
 /** Browsers play a frame of 10 ms or less for 100 ms. GIF counts in hundredths of a second. */
-const FASTEST_RATES = { GIF: 50, APNG: 90, WebP: 90 };
+const FASTEST_RATES = { gif: 50, apng: 90, webp: 90 };
 
 /** The rate at which an animation can play, with a note where that is not the one asked for. */
 export function playableRate(
@@ -21,7 +19,9 @@ export function playableRate(
 ): number {
   const fastest = FASTEST_RATES[format];
   if (framesPerSecond <= fastest) return framesPerSecond;
-  task.onNote?.(`${format} plays at ${fastest} fps at most: every frame is kept, at that rate.`);
+  task.onNote?.(
+    `A .${format} file plays at ${fastest} fps at most: every frame is kept, at that rate.`,
+  );
   return fastest;
 }
 

@@ -1,6 +1,8 @@
 export { createApngEncoder } from './apng.js';
 export { playableRate, startTick, type Encoder, type ReelPart } from './encoder.js';
 export { createGifEncoder } from './gif/encoder.js';
+export { createImageCompressor, type Assistant, type ImageOrder } from './gif/images.js';
+export type { Image } from './gif/blocks.js';
 export { halfBlockLines, RESET_COLOURS } from './half-blocks.js';
 export { encodePng, encodePngInBackground, PNG_SIGNATURE } from './png.js';
 export { frameIndices, frameRgba } from './rows.js';

@@ -11,8 +11,10 @@ export interface AnimationPart {
   readonly read: () => Promise<Buffer>;
 }
 
-function damaged(name: string): InputError {
-  return new InputError(`${name} is cut short or damaged`, { hint: 'Render that part again.' });
+function damaged(name: string, kind: string): InputError {
+  return new InputError(`${name} is not a whole ${kind} file`, {
+    hint: 'Give the output the same extension as the parts, or render that part again.',
+  });
 }
 
 const GIF_SCREEN_BYTES = 13;
@@ -23,7 +25,7 @@ const GIF_APPLICATION = 0xff;
 const GIF_TRAILER = 0x3b;
 
 function* gifPieces(file: Buffer, name: string, isFirst: boolean): Generator<Uint8Array> {
-  if (file.toString('latin1', 0, 6) !== 'GIF89a') throw damaged(name);
+  if (file.toString('latin1', 0, 6) !== 'GIF89a') throw damaged(name, 'GIF');
   const tableSize = file[10] & 7;
   const table = file.subarray(GIF_SCREEN_BYTES, GIF_SCREEN_BYTES + (6 << tableSize));
   let at = GIF_SCREEN_BYTES + table.length;
@@ -31,7 +33,7 @@ function* gifPieces(file: Buffer, name: string, isFirst: boolean): Generator<Uin
   while (file[at] !== GIF_TRAILER) {
     const start = at;
     const isImage = file[at] === GIF_IMAGE;
-    if (!isImage && file[at] !== EXTENSION) throw damaged(name);
+    if (!isImage && file[at] !== EXTENSION) throw damaged(name, 'GIF');
     at += isImage ? GIF_DESCRIPTOR_BYTES + 1 : 2;
     while (file[at] > 0) at += file[at] + 1;
     const block = file.subarray(start, ++at);
@@ -56,15 +58,15 @@ export async function* spliceGifs(
 }
 
 function pngChunks(file: Buffer, name: string): { type: string; data: Buffer }[] {
-  const chunks = [];
+  const chunks: { type: string; data: Buffer }[] = [];
   for (let at = PNG_SIGNATURE.length; at + 12 <= file.length;) {
     const type = file.toString('latin1', at + 4, at + 8);
-    if (type === 'IEND') return chunks;
+    if (type === 'IEND' && chunks.some((seen) => seen.type === 'acTL')) return chunks;
     const end = at + 8 + file.readUInt32BE(at);
     chunks.push({ type, data: file.subarray(at + 8, end) });
     at = end + 4;
   }
-  throw damaged(name);
+  throw damaged(name, 'APNG');
 }
 
 export async function* spliceApngs(

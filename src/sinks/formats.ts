@@ -47,15 +47,24 @@ export function numberedName(path: string): NumberedName | undefined {
   return match ? { prefix: match[1], digits: Number(match[2]), suffix: match[3] } : undefined;
 }
 
+function extensionOf(path: string): string {
+  return extname(path).slice(1).toLowerCase();
+}
+
+const EXTENSIONS = Object.keys(FORMATS).filter((format) => format !== 'frames');
+
+export function hasKnownExtension(path: string): boolean {
+  return EXTENSIONS.includes(extensionOf(path));
+}
+
 /** The format that is named, or else the one that the path's extension stands for. */
 export function formatOf(path: string, explicit?: string): Format {
-  const name = (explicit ?? extname(path).slice(1)).toLowerCase();
+  const name = explicit?.toLowerCase() ?? extensionOf(path);
   if (name === 'png' && numberedName(path)) return 'frames';
   if (Object.hasOwn(FORMATS, name)) return name as Format;
-  const extensions = Object.keys(FORMATS).filter((format) => format !== 'frames');
-  const choices = `Use ${extensions.join(', ')}, as the extension or with --format.`;
+  const choices = `Use ${EXTENSIONS.join(', ')}, as the extension or with --format.`;
   const message = name ? `there is no output format "${name}"` : 'the output format is not given';
   throw new InputError(`${path}: ${message}`, {
-    hint: [name && didYouMean(name, extensions), choices].filter(Boolean).join(' '),
+    hint: [name && didYouMean(name, EXTENSIONS), choices].filter(Boolean).join(' '),
   });
 }

@@ -2,6 +2,7 @@ import {
   createApngEncoder,
   createGifEncoder,
   encodePng,
+  type Assistant,
   type Encoder,
   type ReelPart,
 } from '../codecs/index.js';
@@ -12,6 +13,7 @@ import { openByteSink } from './bytes.js';
 import type { Quality } from './ffmpeg/settings.js';
 import { openVideoSink, openWebpSink } from './ffmpeg/sinks.js';
 import { checkSize, isVideo, type Format } from './formats.js';
+import { GifAssistant } from './gif-assistant.js';
 import { fingerprintComment } from './label.js';
 import { openPngFramesSink } from './png-frames.js';
 import type { Target } from './target.js';
@@ -24,8 +26,8 @@ export interface FrameSinkOptions {
   readonly fingerprint?: () => string;
 }
 
-function createEncoder(format: Format, reel: ReelPart, task: Task): Encoder {
-  if (format === 'gif') return createGifEncoder(reel, task);
+function createEncoder(format: Format, reel: ReelPart, task: Task, assistant: Assistant): Encoder {
+  if (format === 'gif') return createGifEncoder(reel, task, assistant);
   if (format === 'apng') return createApngEncoder(reel, task);
   if (format === 'png' || format === 'frames') {
     return { add: encodePng, end: () => new Uint8Array() };
@@ -47,14 +49,19 @@ export async function openFrameSink(
   if (format === 'webp') return openWebpSink(target, reel, options, task);
   if (format === 'frames' && 'path' in target) return openPngFramesSink(target, firstFrame, task);
 
-  const encoder = createEncoder(format, { ...reel, firstFrame }, task);
+  const assistant = new GifAssistant();
+  const encoder = createEncoder(format, { ...reel, firstFrame }, task, assistant);
   const bytes = await openByteSink(target, task);
   return {
     ...bytes,
     write: (frame) => bytes.write(encoder.add(frame)),
     async finish() {
       await bytes.write(encoder.end(fingerprintComment(fingerprint?.())));
+      await assistant.dismiss();
       return bytes.finish();
+    },
+    async abort() {
+      await Promise.all([assistant.dismiss(), bytes.abort()]);
     },
   };
 }

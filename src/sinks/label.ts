@@ -6,17 +6,17 @@ import { reading } from './target.js';
 
 export interface Label {
   readonly fingerprint?: string;
-  /** Of a video. Some containers round their timestamps, and joining needs the exact rate. */
-  readonly framesPerSecond?: number;
+  /** What joining videos needs to know. Some containers keep only a rounded rate. */
+  readonly video?: { readonly codec: string; readonly framesPerSecond: number };
 }
 
 const MAX_FINGERPRINT_LENGTH = 200;
-const MAX_LABEL_LENGTH = MAX_FINGERPRINT_LENGTH + 64;
-const LABEL = /<lifereel(?: fps=([\d.e+-]+))?(?: fingerprint=([!-~]+))? +\/>/;
+const MAX_LABEL_LENGTH = MAX_FINGERPRINT_LENGTH + 80;
+const LABEL = /<lifereel(?: codec=([\w.]+) fps=([\d.e+-]+))?(?: fingerprint=([!-~]+))? +\/>/;
 
-export function labelText({ framesPerSecond, fingerprint }: Label, length = 0): string {
-  const rate = framesPerSecond ? ` fps=${framesPerSecond}` : '';
-  const fields = `<lifereel${rate}${fingerprint ? ` fingerprint=${fingerprint}` : ''}`;
+export function labelText({ video, fingerprint }: Label, length = 0): string {
+  const about = video ? ` codec=${video.codec} fps=${video.framesPerSecond}` : '';
+  const fields = `<lifereel${about}${fingerprint ? ` fingerprint=${fingerprint}` : ''}`;
   return `${fields.padEnd(length - 3)} />`;
 }
 
@@ -37,7 +37,11 @@ async function findLabel(path: string): Promise<{ label: Label; offset: number }
     bytesRead += piece.length;
     const match = LABEL.exec(text);
     if (!match) continue;
-    const label = { framesPerSecond: Number(match[1]) || undefined, fingerprint: match[2] };
+    const [, codec, rate, fingerprint] = match;
+    const label = {
+      video: codec ? { codec, framesPerSecond: Number(rate) } : undefined,
+      fingerprint,
+    };
     return { label, offset: bytesRead - text.length + match.index };
   }
 }

@@ -2,7 +2,12 @@ import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import { GifReader } from 'omggif';
 import { expect, test } from 'vitest';
-import { createGifEncoder, type ReelPart } from '../../src/codecs/index.js';
+import {
+  createGifEncoder,
+  createImageCompressor,
+  type ImageOrder,
+  type ReelPart,
+} from '../../src/codecs/index.js';
 import type { Frame } from '../../src/model/frame.js';
 import { findProgram } from '../support/programs.js';
 import {
@@ -117,4 +122,17 @@ test.skipIf(!findProgram('gifsicle'))('gifsicle -O3 finds little to gain', () =>
   expect(ours.length / execFileSync('gifsicle', ['-O3'], { input: ours }).length).toBeLessThan(
     1.05,
   );
+});
+
+test.each([2, Infinity])('an assistant that answers after %d polls changes no byte', (polls) => {
+  const frames = noiseFrames(40, 150, 1, greys(100));
+  const compress = createImageCompressor();
+  let orders = 0;
+  const offer = (order: ImageOrder) => {
+    let asked = 0;
+    return orders++ % 3 ? () => (++asked > polls ? compress(order) : undefined) : undefined;
+  };
+  const assisted = encodeAll(createGifEncoder(reelOf(frames), {}, { offer }), frames);
+  expect(orders).toBeGreaterThan(10);
+  expect(assisted.equals(gif(frames))).toBe(true);
 });

@@ -4,8 +4,16 @@ import { PNG } from 'pngjs';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { encodePng } from '../../src/codecs/index.js';
 import type { Frame } from '../../src/model/frame.js';
-import { encodeFolder, joinVideos, readFingerprint } from '../../src/sinks/index.js';
-import { cellFrame, gifFrames, greys, hex, naiveRgba, noiseFrames } from '../codecs/frames.js';
+import { encodeFolder, joinVideos, playback, readFingerprint } from '../../src/sinks/index.js';
+import {
+  cellFrame,
+  gifFrames,
+  greys,
+  hex,
+  naiveRgba,
+  noiseFrames,
+  reelOf,
+} from '../codecs/frames.js';
 import { findProgram } from '../support/programs.js';
 import { collector, decoded, isWindows, save, scratch, worstError } from './helpers.js';
 
@@ -179,3 +187,23 @@ test('a folder with no frames, a stray size or a broken file is refused', async 
   writeFileSync(at('2.png'), readFileSync(at('1.png')));
   expect(await encode()).toMatchObject({ width: 16, height: 16, frames: 2 });
 });
+
+test('parts of another codec or kind are not joined', async () => {
+  const at = scratch();
+  const join = (name: string) => joinVideos([at(name)], { path: at('a.webm') }, 'webm', {});
+  await Promise.all(['a.mp4', 'a.gif'].map((name) => save(at(name), noiseFrames(1))));
+  await expect(join('a.mp4')).rejects.toThrow('holds H.264, not VP9');
+  await expect(join('a.gif')).rejects.toThrow('is not a video');
+});
+
+test.each([
+  ['mp4', { width: 16, height: 16, seconds: 1.1 }],
+  ['gif', { width: 15, height: 15, seconds: 1.2 }],
+  ['frames', { width: 15, height: 15 }],
+] as const)(
+  'the playback of %s allows for padding, the hold and the fastest rate',
+  (format, expected) => {
+    const reel = reelOf(noiseFrames(10, 3, 5), { framesPerSecond: 100, holdSeconds: 1 });
+    expect(playback(format, reel)).toEqual(expected);
+  },
+);

@@ -4,10 +4,25 @@ import type { ColourTable } from './colour-table.js';
 import { RunCompressor } from './lzw.js';
 import { createRunCutter, STRATEGIES, type Strategy } from './runs.js';
 
-/** The strategies compete again after this many bytes or frames, whichever comes first. */
-const CONTEST_FRAMES = Number(process.env.CF ?? 12);
-/** Below this many bytes a frame is cheap enough for a contest of its own. */
-const SMALL_IMAGE_BYTES = Number(process.env.SM ?? 2048);
+/** The most frames that a strategy keeps without a new contest. */
+const LONGEST_REIGN = 16;
+/** An image under this size is cheap enough for a contest in every frame. */
+const SMALL_IMAGE_BYTES = 2048;
+
+/** All that one image depends on, as data that can be sent to another thread. */
+export interface ImageOrder {
+  readonly pairs: readonly BandPair[];
+  readonly strategy: Strategy;
+  readonly clearSlot?: number;
+}
+
+/** Someone who may take an order, and then gives a way to ask whether it is done. */
+export interface Assistant {
+  offer(order: ImageOrder): (() => Image | undefined) | undefined;
+}
+
+/** Gives the image if it is ready, and makes it on the spot for a caller who insists. */
+export type FutureImage = (insist: boolean) => Image | undefined;
 
 function firstUnusedSlot(pairs: readonly BandPair[]): number | undefined {
   const isUsed = new Uint8Array(256);
@@ -16,32 +31,50 @@ function firstUnusedSlot(pairs: readonly BandPair[]): number | undefined {
   return slot < 0 ? undefined : slot;
 }
 
-/** Gives a function that compresses the changed part of each frame, by the best strategy. */
-export function createImageCompressor(
-  table: ColourTable,
-): (pairs: readonly BandPair[], isFirst: boolean) => Image {
+export function createImageCompressor(): (order: ImageOrder) => Image {
   const compressor = new RunCompressor();
   const cut = createRunCutter();
+  return ({ pairs, strategy, clearSlot }) => {
+    const transparent = clearSlot ?? (strategy === 'redraw' ? undefined : firstUnusedSlot(pairs));
+    const runs = cut(pairs, transparent === undefined ? 'redraw' : strategy, transparent ?? 0);
+    return { ...compressor.compress(runs), transparent };
+  };
+}
+
+/**
+ * Gives a function that compresses the changed part of each frame. The strategies compete on some
+ * frames, and the winner serves for twice as many each time that it wins again.
+ */
+export function createImageMaker({
+  clearSlot,
+}: ColourTable): (pairs: BandPair[], isFirst: boolean, assistant?: Assistant) => FutureImage {
+  const compress = createImageCompressor();
   let champion: Strategy = 'redraw';
+  let reign = 0;
   let framesToContest = 0;
 
-  function compress(pairs: readonly BandPair[], strategy: Strategy, spare = 0): Image {
-    const transparent = strategy === 'redraw' ? table.clearSlot : spare;
-    return { ...compressor.compress(cut(pairs, strategy, spare)), transparent };
+  function contest(pairs: BandPair[]): Image {
+    const images = STRATEGIES.map((strategy) => compress({ pairs, strategy, clearSlot }));
+    const sizes = images.map(({ bytes }) => bytes.length);
+    const winner = sizes.indexOf(Math.min(...sizes));
+    const isSettled = STRATEGIES[winner] === champion;
+    reign = isSettled ? Math.min(2 * reign || 1, LONGEST_REIGN) : reign >> 1;
+    framesToContest = sizes[winner] < SMALL_IMAGE_BYTES ? 0 : reign;
+    champion = STRATEGIES[winner];
+    return images[winner];
   }
 
-  return (pairs, isFirst) => {
-    const spare = table.clearSlot ?? firstUnusedSlot(pairs);
-    if (isFirst || spare === undefined) return compress(pairs, 'redraw');
-    let best = compress(pairs, champion, spare);
-    if (--framesToContest < 0 || best.bytes.length < SMALL_IMAGE_BYTES) {
-      framesToContest = CONTEST_FRAMES;
-      for (const strategy of STRATEGIES.filter((other) => other !== champion)) {
-        const image = compress(pairs, strategy, spare);
-        if (image.bytes.length < best.bytes.length) [best, champion] = [image, strategy];
-      }
-    }
-    table.reserve(best.transparent ?? 0);
-    return best;
+  const ready =
+    (image: Image): FutureImage =>
+    () =>
+      image;
+
+  return (pairs, isFirst, assistant) => {
+    if (isFirst) return ready(compress({ pairs, strategy: 'redraw', clearSlot }));
+    if (framesToContest-- === 0) return ready(contest(pairs));
+    const order = { pairs, strategy: champion, clearSlot };
+    const poll = assistant?.offer(order);
+    if (!poll) return ready(compress(order));
+    return (insist) => poll() ?? (insist ? compress(order) : undefined);
   };
 }

@@ -8,8 +8,9 @@ import type { Runs } from './runs.js';
 const MAX_CODES = 4096;
 const MAX_WIDTH = 12;
 /** A full dictionary is judged after this many codes. */
-const TRIAL_CODES = Number(process.env.TRIAL ?? 256);
-const FACTOR = Number(process.env.FACTOR ?? 1);
+const TRIAL_CODES = 512;
+/** Learning anew is dear, so a dictionary stays until it falls to this share of its first rate. */
+const STALE_SHARE = 0.8;
 
 export interface Compressed {
   readonly minimumCodeSize: number;
@@ -114,14 +115,14 @@ export class RunCompressor {
     this.branches[this.branchOf[added]] = added;
   }
 
-  /** Keeps a full dictionary for as long as it does better than it did while it was filling. */
+  /** Clears a full dictionary once it does much worse than it did while it was filling. */
   private judge(runsRead: number): void {
     if (this.codesSinceJudged < TRIAL_CODES) return;
     const runsPerCode = (runsRead - this.judgedAt) / this.codesSinceJudged;
     this.judgedAt = runsRead;
     this.codesSinceJudged = 0;
     if (this.runsPerCodeWhileLearning < 0) this.runsPerCodeWhileLearning = runsPerCode;
-    else if (runsPerCode < FACTOR * this.runsPerCodeWhileLearning) this.clear(runsRead);
+    else if (runsPerCode < STALE_SHARE * this.runsPerCodeWhileLearning) this.clear(runsRead);
   }
 
   private startChain(code: number, colour: number): void {

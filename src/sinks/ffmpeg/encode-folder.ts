@@ -12,6 +12,7 @@ import { openPngFolder } from './png-folder.js';
 import { fileUrl, STDIN, type Endpoint } from './process.js';
 import {
   codecArguments,
+  codecOf,
   containerArguments,
   TAG_AS_BT709,
   words,
@@ -52,7 +53,10 @@ function videoPass(format: VideoFormat, size: Size, options: EncodeOptions): Pas
   const outputOptions = [
     ...['-vf', filters.join(',')],
     ...codecArguments(format, { grain: 1 }, quality),
-    ...containerArguments(format, labelText({ framesPerSecond })),
+    ...containerArguments(
+      format,
+      labelText({ video: { codec: codecOf(format), framesPerSecond } }),
+    ),
   ];
   return { inputs: [pngInput(framesPerSecond)], outputOptions };
 }
@@ -89,7 +93,7 @@ export async function encodeFolder(
   const { files, frames, ...size } = await openPngFolder(folder);
   checkSize(format, size);
   const framesPerSecond =
-    format === 'gif' ? playableRate('GIF', options.framesPerSecond, task) : options.framesPerSecond;
+    format === 'gif' ? playableRate('gif', options.framesPerSecond, task) : options.framesPerSecond;
   const job = await openJob(target, task);
   const passes =
     format === 'gif' ? gifPasses(framesPerSecond, job.folder) : [videoPass(format, size, options)];

@@ -8,20 +8,29 @@ import { labelText, readLabel } from '../label.js';
 import { writing, type Target } from '../target.js';
 import { openJob } from './job.js';
 import { fileUrl } from './process.js';
-import { containerArguments, words } from './settings.js';
+import { codecOf, containerArguments, words } from './settings.js';
+
+const SAME_KIND = 'Give the output the same extension as the parts.';
 
 function listEntry(path: string): string {
   if (/[\r\n]/.test(path)) throw new InputError(`a part's name has a line break: ${path}`);
   return `file '${fileUrl(path).replaceAll("'", "'\\''")}'\n`;
 }
 
-async function sharedRate(paths: readonly string[]): Promise<number> {
+/** The rate of the parts, which all have to have it, and the codec. */
+async function sharedRate(paths: readonly string[], codec: string): Promise<number> {
   let shared: number | undefined;
   for (const path of paths) {
-    const rate = (await readLabel(path))?.framesPerSecond;
-    if (!rate) throw new InputError(`${path} is not a video that lifereel made`);
-    shared ??= rate;
-    if (rate !== shared) throw new InputError(`${path} runs at ${rate} fps, not ${shared}`);
+    const video = (await readLabel(path))?.video;
+    if (!video)
+      throw new InputError(`${path} is not a video that lifereel made`, { hint: SAME_KIND });
+    if (video.codec !== codec) {
+      throw new InputError(`${path} holds ${video.codec}, not ${codec}`, { hint: SAME_KIND });
+    }
+    shared ??= video.framesPerSecond;
+    if (video.framesPerSecond !== shared) {
+      throw new InputError(`${path} runs at ${video.framesPerSecond} fps, not ${shared}`);
+    }
   }
   if (!shared) throw new InputError('there are no parts to join');
   return shared;
@@ -36,7 +45,8 @@ export async function joinVideos(
   fingerprint?: string,
 ): Promise<number> {
   if (!isVideo(format)) throw new InputError(`video parts cannot be joined into ${format}`);
-  const framesPerSecond = await sharedRate(paths);
+  const codec = codecOf(format);
+  const framesPerSecond = await sharedRate(paths, codec);
   const entries = paths.map(listEntry);
   const job = await openJob(target, task);
   return completed(job, async () => {
@@ -48,7 +58,10 @@ export async function joinVideos(
         // Containers round their durations, so each frame is timed afresh from its number. Our
         // videos store their frames in the order shown.
         ...words(`-c copy -bsf:v setts=ts=round(N/(${framesPerSecond}*TB))`),
-        ...containerArguments(format, labelText({ framesPerSecond, fingerprint })),
+        ...containerArguments(
+          format,
+          labelText({ video: { codec, framesPerSecond }, fingerprint }),
+        ),
       ],
     });
     await pass.finish();

@@ -11,22 +11,47 @@ export function words(text: string): string[] {
   return text.split(' ');
 }
 
+/**
+ * Added to the ultrafast preset. The deblocking filter stays off, since it blurs the cells' edges.
+ * Key frames get a finer quantiser, since whatever stands still is copied from them.
+ */
+const X264_BASE = 'cabac=1:8x8dct=1:keyint=300:ipratio=2';
+const LARGE_BLOCKS = 'partitions=i8x8,i4x4,p8x8';
+const SMALL_BLOCKS = `${LARGE_BLOCKS},p4x4:me=hex`;
+/** A second reference frame holds the other phase of every blinker. */
+const FINE_DETAIL = `${SMALL_BLOCKS}:ref=2:trellis=1`;
+
+function x264Tuning({ grain, cellSize = 1 }: Geometry, quality: Quality): [number, string] {
+  if (quality === 'small') return [33, `${FINE_DETAIL}:subme=6:mixed-refs=1:psy=0`];
+  if (quality === 'high') return [18, `${FINE_DETAIL}:subme=2`];
+  // Where cells are whole blocks, a block is either copied or flat, and searching gains nothing.
+  if (grain % 8 === 0) return [30, LARGE_BLOCKS];
+  if (grain % 4 === 0) return [30, SMALL_BLOCKS];
+  // Grid lines and text beside cells of that kind need a finer quantiser, but no more effort.
+  return [27, cellSize % 4 === 0 ? SMALL_BLOCKS : FINE_DETAIL];
+}
+
 export function x264Arguments(reel: Geometry, quality: Quality): string[] {
-  const extra = (reel.cellSize ?? 1) % 8 === 0 ? '' : ',p4x4:me=hex';
-  const qp = { small: 36, balanced: 30, high: 18 }[quality];
+  const [quantiser, tuning] = x264Tuning(reel, quality);
   return words(
-    `-c:v libx264 -preset ultrafast -qp ${qp} -x264-params cabac=1:8x8dct=1:partitions=i8x8,i4x4,p8x8${extra}`,
+    `-c:v libx264 -preset ultrafast -qp ${quantiser} -x264-params ${X264_BASE}:${tuning}`,
   );
 }
 
-function vp9Arguments(quality: Quality): string[] {
-  const crf = { small: 42, balanced: 32, high: 18 }[quality];
-  return words(`-c:v libvpx-vp9 -crf ${crf} -b:v 0 -deadline realtime -cpu-used 6 -row-mt 1`);
+function vp9Arguments({ grain }: Geometry, quality: Quality): string[] {
+  const crf = { small: 44, balanced: 32, high: 16 }[quality];
+  const content = grain % 8 === 0 ? 'default' : 'screen';
+  const effort = `-deadline realtime -cpu-used 6 -row-mt 1 -tune-content ${content}`;
+  return words(`-c:v libvpx-vp9 -crf ${crf} -b:v 0 -g 300 ${effort}`);
+}
+
+export function codecOf(format: VideoFormat): string {
+  return format === 'webm' ? 'VP9' : 'H.264';
 }
 
 export function codecArguments(format: VideoFormat, reel: Geometry, quality: Quality): string[] {
   return [
-    ...(format === 'webm' ? vp9Arguments(quality) : x264Arguments(reel, quality)),
+    ...(format === 'webm' ? vp9Arguments(reel, quality) : x264Arguments(reel, quality)),
     ...words('-pix_fmt yuv420p -color_range tv -colorspace bt709'),
     ...words('-color_primaries bt709 -color_trc bt709'),
   ];

@@ -13,10 +13,11 @@ import type { Task } from '../../model/task.js';
 import type { VideoFormat } from '../formats.js';
 import type { FrameSinkOptions } from '../frame-sink.js';
 import { fingerprintComment, labelText, patchFingerprint, roomyLabelText } from '../label.js';
+import { heldFrames } from '../playback.js';
 import { writing, type Target } from '../target.js';
 import { openJob } from './job.js';
 import { STDIN, type Endpoint } from './process.js';
-import { codecArguments, containerArguments, TAG_AS_BT709, words } from './settings.js';
+import { codecArguments, codecOf, containerArguments, TAG_AS_BT709, words } from './settings.js';
 
 /** How frames become one format, through ffmpeg. */
 interface Recipe {
@@ -81,7 +82,8 @@ export function openVideoSink(
   const { framesPerSecond } = reel;
   const yuv = createYuvConverter(reel);
   const enlarge = `scale=iw*${yuv.enlargement}:ih*${yuv.enlargement}:flags=neighbor`;
-  const label = (fingerprint ? roomyLabelText : labelText)({ framesPerSecond });
+  const video = { codec: codecOf(format), framesPerSecond };
+  const label = (fingerprint ? roomyLabelText : labelText)({ video });
   const recipe: Recipe = {
     input: rawInput('yuv420p', yuv, framesPerSecond),
     outputOptions: [
@@ -91,7 +93,7 @@ export function openVideoSink(
     ],
     bytesPerFrame: yuv.byteLength,
     convert: yuv.convert,
-    heldFrames: Math.round(reel.holdSeconds * framesPerSecond),
+    heldFrames: heldFrames(reel),
     keepsEveryFrame: true,
     amend: async (path) => fingerprint && patchFingerprint(path, fingerprint()),
   };
@@ -104,7 +106,7 @@ export function openWebpSink(
   { fingerprint }: FrameSinkOptions,
   task: Task,
 ): Promise<Sink<Frame>> {
-  const framesPerSecond = playableRate('WebP', reel.framesPerSecond, task);
+  const framesPerSecond = playableRate('webp', reel.framesPerSecond, task);
   const milliseconds = startTick({ ...reel, framesPerSecond }, reel.frameCount, 1000);
   const recipe: Recipe = {
     // At full size, since ffmpeg's scaler does not keep RGB colours exact.

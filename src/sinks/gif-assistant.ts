@@ -1,0 +1,57 @@
+import { createRequire } from 'node:module';
+import { availableParallelism } from 'node:os';
+import {
+  MessageChannel,
+  receiveMessageOnPort,
+  Worker,
+  type MessagePort,
+} from 'node:worker_threads';
+import type { Assistant, Image, ImageOrder } from '../codecs/index.js';
+
+/** Enough to keep the thread busy while the main one holds a contest of strategies. */
+const MAX_ORDERS = 5;
+
+/**
+ * A second thread for a large GIF, started by the first offer. Nothing ever waits for it: the
+ * encoder makes any image that it declines or is late with.
+ */
+export class GifAssistant implements Assistant {
+  private thread?: { worker: Worker; port: MessagePort };
+  /** Where the answers go, in order. The first says only that the thread has started. */
+  private readonly awaited: { image?: Image }[] = [{}];
+  private hasStarted = false;
+
+  offer(order: ImageOrder): (() => Image | undefined) | undefined {
+    if (!this.thread && availableParallelism() < 2) return undefined;
+    const { port } = (this.thread ??= startThread());
+    this.collect(port);
+    if (!this.hasStarted || this.awaited.length >= MAX_ORDERS) return undefined;
+    const answer: { image?: Image } = {};
+    this.awaited.push(answer);
+    port.postMessage(order);
+    return () => {
+      this.collect(port);
+      return answer.image;
+    };
+  }
+
+  async dismiss(): Promise<void> {
+    await this.thread?.worker.terminate();
+  }
+
+  private collect(port: MessagePort): void {
+    for (let received; (received = receiveMessageOnPort(port));) {
+      this.awaited.shift()!.image = received.message as Image;
+      this.hasStarted = true;
+    }
+  }
+}
+
+function startThread(): { worker: Worker; port: MessagePort } {
+  const { port1, port2 } = new MessageChannel();
+  const script = createRequire(import.meta.url).resolve('#dist/gif-worker.js');
+  const worker = new Worker(script, { workerData: port2, transferList: [port2], execArgv: [] });
+  // A thread that fails only stops answering.
+  worker.on('error', () => {}).unref();
+  return { worker, port: port1 };
+}
