@@ -12,6 +12,8 @@ export interface LoadedPattern extends Pattern {
   readonly headerSize?: Size;
   /** Where two states change the reading: in an RLE typed in capitals, `B` is a dead cell. */
   readonly twoStateCells?: StoredCells;
+  /** The file, and the line and column if known, to name when the rule lacks its highest state. */
+  readonly topStatePlace?: string;
   /** A matrix value, such as 0.5, that lives under a two-state rule and is no state of others. */
   readonly oddValue?: number;
 }

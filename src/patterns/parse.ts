@@ -50,6 +50,7 @@ export function parsePattern(data: string | Uint8Array, fileName = 'pattern'): L
       name: printable(name ?? basename(fileName).replace(/(?<=.)\.\w+(\.gz)?$/i, '')),
       rule: rule && printable(rule),
       generation,
+      topStatePlace: rest.topStatePlace ?? label,
     };
   } catch (error) {
     throw new Source(bytes, label).blame(error);
@@ -104,10 +105,11 @@ function detectFormat(source: Source): { format: PatternFormat; first: Line; abo
   throw source.error(culprit, 0, `${quoted(culprit.text)} is not part of a pattern`, FORMATS_HINT);
 }
 
-/** Words, column names or a rule-off line, as opposed to a row of cells with a mistake in it. */
+/** Words, column names or a rule-off line, not a faulty row of cells or a stray rule. */
 function isTitle(line: Line): boolean {
   const text = line.text.slice(0, 200);
   const letters = text.replace(/[^\p{L}]|[box]/giu, '').length;
+  if (/\brule\s*=/i.test(text)) return false;
   if (/^([-=_]{3,}|[\s,;]+)$/.test(text)) return true;
   return (
     letters >= 2 && letters >= text.replace(/[\s,;"]/g, '').length / 5 && !/\$.*[$!]/.test(text)

@@ -60,7 +60,8 @@ function cellsUnder(pattern: LoadedPattern, rule: Rule, onNote: OnNote): StoredC
   }
   if (pattern.oddValue === undefined && cells.topState < rule.states) return cells;
   const state = pattern.oddValue ?? cells.topState;
-  throw new InputError(`${pattern.name}: state ${state} does not exist in ${rule.name}`, {
+  const place = pattern.topStatePlace ?? pattern.name;
+  throw new InputError(`${place}: state ${state} does not exist in ${rule.name}`, {
     hint: `That rule has states 0 to ${rule.states - 1}. Name the right rule with --rule.`,
   });
 }

@@ -54,6 +54,11 @@ export class Source {
   }
 
   errorAt(offset: number, cause: string, hint?: string): InputError {
+    return new PlacedError(`${this.placeOf(offset)}: ${cause}`, { hint });
+  }
+
+  /** As `file:line:column`. */
+  placeOf(offset: number): string {
     let number = 0;
     let start = 0;
     for (const line of this.lines()) {
@@ -63,7 +68,7 @@ export class Source {
     }
     const column =
       this.bytes.toString('utf8', start, offset).replace(BYTE_ORDER_MARK, '').length + 1;
-    return new PlacedError(`${this.fileName}:${number}:${column}: ${cause}`, { hint });
+    return `${this.fileName}:${number}:${column}`;
   }
 
   /** Names the file, and the offset if there is one, in an error that came without them. */

@@ -33,6 +33,8 @@ describe.each(SAMPLES)('%s', (format, text) => {
 
 test.each([
   'bo$2bo$3o',
+  '[code]\nx = 3, y = 3\nbo$2bo$3o!\n[/code]',
+  'x = np.array([[0, 1, 0], [0, 0, 1], [1, 1, 1]])',
   'x=1,y=99\nbo$2bo$3o!',
   'x = 3; y = 3; rule = B3/S23;\nbo$2bo$3o!',
   'x = 3, y = 3, rule = B3/S23 bo$2bo$3o!',
@@ -107,6 +109,7 @@ test('keeps a macrocell file as a tree, and counts it exactly', () => {
 test.each([
   ['', 'f: there is no pattern'],
   ['Dear Bob,\nthanks for the book!', 'f:1:1: "Dear Bob," is not part of a pattern'],
+  ['rule = B36/S23\n3o!', 'f:1:1'],
   ['HELLO!', 'not part of a pattern'],
   ['\x89PNG\r\n\x1a\n\0\0', 'binary'],
   ['x = 3, y = 3\r\n  bo$2b?o!', 'f:2:8: "?" has no meaning'],

@@ -88,7 +88,9 @@ test('any non-zero value lives under two states, and must be a state under more'
   expect(place('[[0.5 -1 256]]').cells).toEqual(['0,0', '1,0', '2,0']);
   expect(place('[M2]\n1 0 0 7 0\n2 0 1 0 0').cells).toEqual(['0,0']);
   expect(place('x = 2, y = 1\nAC!')).toMatchObject({ cells: ['0,0', '1,0'], notes: { length: 1 } });
-  expect(() => place('x = 2, y = 1\nAC!', {}, '/2/3')).toThrow('state 3 does not exist in /2/3');
+  expect(() => place('x = 2, y = 1\nAC!', {}, '/2/3')).toThrow(
+    'it:2:2: state 3 does not exist in /2/3',
+  );
   expect(() => place('[[0.5]]', {}, '/2/3')).toThrow('state 0.5 does not exist');
 });
 

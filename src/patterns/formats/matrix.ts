@@ -5,7 +5,7 @@ import { quoted, type Line, type Source } from '../source.js';
 import { isComment, type PatternFormat, type Reading } from './format.js';
 
 const NUMBER = /^[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?$/i;
-const OPENING = /^(\w+\s*=\s*)?([\w.]+\()?\[/;
+const OPENING = /^(\w+\s*=\s*)?([\w.]+\()?\[[\s[]*([-+.\d"\]]|true|false|nan|$)/i;
 
 /** Stands for the gap that pandas leaves before its column numbers, and counts up to them. */
 const EMPTY_CORNER = -1;

@@ -30,10 +30,12 @@ export const mcell: PatternFormat = {
     const cells = decoder.builder.finish();
     const board = /^(\d+)x(\d+)$/i.exec(fields.get('BOARD') ?? '');
     const bounds = cells.bounds();
-    if (!board || !bounds) return { cells, rule };
+    const topStatePlace = decoder.topStatePlace();
+    if (!board || !bounds) return { cells, rule, topStatePlace };
     const [width, height] = [Number(board[1]), Number(board[2])];
     return {
       cells: cells.movedBy({ x: shift(width, bounds.width), y: shift(height, bounds.height) }),
+      topStatePlace,
       rule: `${rule ?? 'B3/S23'}:${fields.get('WRAP') === '1' ? 'T' : 'P'}${width},${height}`,
     };
   },

@@ -45,6 +45,8 @@ export class RunDecoder {
   private y = 0;
   /** -1 until a digit is read. A count may be split over a line end. */
   private count = -1;
+  private topState = 1;
+  private topStateOffset = -1;
 
   constructor(
     private readonly source: Source,
@@ -95,6 +97,7 @@ export class RunDecoder {
           if (meaning > 255) throw new InputError(`state ${meaning} is past the highest, 255`);
           if (isPair) at = after;
         }
+        if (meaning > this.topState) [this.topState, this.topStateOffset] = [meaning, at];
         if (meaning !== DEAD) builder.add(x, y, length, meaning);
         x += length;
       }
@@ -103,6 +106,11 @@ export class RunDecoder {
     }
     Object.assign(this, { x, y, count });
     return at;
+  }
+
+  /** Where the highest state first appears, if there is one above 1. */
+  topStatePlace(): string | undefined {
+    return this.topState > 1 ? this.source.placeOf(this.topStateOffset) : undefined;
   }
 
   /** A count with nothing after it shows that the file was cut short. */

@@ -9,7 +9,7 @@ export const STATE_PREFIXES = 'pqrstuvwxy';
 
 const LETTERS = alphabet({ dead: 'b.', live: 'oz', prefixes: STATE_PREFIXES });
 
-const HEADER_START = /^x\s*=/i;
+const HEADER_START = /^x\s*=(?!.*\[)/i;
 const HEADER_SIZE = /^x\s*=\s*(-?\d+)[\s,;]*y\s*=\s*(-?\d+)/i;
 /** A value runs up to the next key, since rules have commas of their own. */
 const HEADER_FIELD = /[\s,;]{0,20}([a-z]+)\s*=(.*?)(?=[\s,;][a-z]+\s*=|$)/iy;
@@ -49,6 +49,7 @@ export const rle: PatternFormat = {
       name: nameIn(above),
       cells: PLAINLY_TWO_STATE.test(rule ?? '') ? (twoStateCells ?? cells) : cells,
       twoStateCells,
+      topStatePlace: decoder.topStatePlace(),
       rule,
       generation: comments.generation,
       headerSize: comments.position ? undefined : header.size,
