@@ -45,7 +45,7 @@ export function parseArguments(args: string[], commands: readonly Command[]): Re
   for (const command of commands) {
     parser.command(
       command.name,
-      command.name === '$0' ? false : command.summary,
+      command.summary,
       (builder) => declare(builder, command),
       (argv) => {
         request = readRequest(command, argv, args);

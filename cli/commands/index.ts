@@ -1,5 +1,7 @@
 import type { Command } from '../command.js';
 import { buildCommand } from './build.js';
+import { checkCommand } from './check.js';
+import { diffCommand } from './diff.js';
 import { encodeCommand } from './encode.js';
 import { infoCommand } from './info.js';
 import { joinCommand } from './join.js';
@@ -10,6 +12,8 @@ export const COMMANDS: readonly Command[] = [
   renderCommand,
   infoCommand,
   encodeCommand,
+  checkCommand,
+  diffCommand,
   buildCommand,
   joinCommand,
   listCommand,

@@ -10,10 +10,9 @@ import {
 export const renderCommand: Command = {
   name: '$0',
   operands: { usage: '[pattern]', min: 0, max: 1 },
-  summary:
-    'Render a pattern: a file, - for stdin, a built-in name or an apgcode, or else a random soup. ' +
-    'With no -o it plays in the terminal.',
+  summary: 'Render a file, - (stdin), a built-in name, an apgcode, or else a random soup',
   examples: [
+    'pulsar                 # with no -o, plays in the terminal',
     'gosper-gun -o gun.gif',
     'acorn --frames 900 --step 4 --view fit --size 1080p -o acorn.mp4',
     'pulsar --theme paper --grid --frames 3 -o frames/%04d.png',

@@ -4,6 +4,7 @@ import type { Medium, Plan, Shot } from '../model/plan.js';
 import { advanceTo, breathe, type Task } from '../model/task.js';
 import type { Sample, World } from '../model/world.js';
 import {
+  checkSheet,
   contactSheet,
   createPainter,
   paintNeeds,
@@ -41,6 +42,7 @@ export async function filmFor(stage: Stage, job: Job, range?: FrameRange): Promi
 
 /** A film of one frame, which shows all the frames of another. */
 async function sheetOf(film: Film, look: Look): Promise<Film> {
+  checkSheet(film.reel.frameCount, film.reel);
   const takes: Take[] = [];
   for await (const take of film.takes()) takes.push(take);
   const tiles = takes.map(({ frame, shot }) => ({ frame, generation: shot.generation }));

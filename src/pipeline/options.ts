@@ -1,19 +1,19 @@
 import * as v from 'valibot';
 import type { Pattern } from '../model/pattern.js';
-import { entriesOf, OptionError, parseOptions } from './options/parse.js';
+import { entriesOf, nested, OptionError, parseOptions } from './options/parse.js';
 import { ENGINE_OPTIONS, SCENE_OPTIONS, START_OPTIONS } from './options/table.js';
 import * as is from './options/values.js';
 
 const patternSource = v.union(
   [
     is.path,
-    v.array(v.array(v.number())),
+    v.pipe(v.array(v.pipe(v.array(v.number()), v.readonly())), v.readonly()),
     v.custom<Pattern>((value) => value instanceof Object && 'cells' in value),
   ],
   'a file, a built-in name, an apgcode or a matrix',
 );
 
-const placement = v.strictObject(
+const placement = nested(
   {
     pattern: patternSource,
     at: v.optional(is.point, '0,0'),
@@ -23,7 +23,7 @@ const placement = v.strictObject(
   'a pattern and its place',
 );
 
-const keyframe = v.strictObject(
+const keyframe = nested(
   {
     frame: is.integer(0, 1_000_000),
     view: is.rect,

@@ -58,7 +58,7 @@ async function choosePattern(start: Start, task: Task): Promise<Pattern> {
 
 async function readSource(source: PatternSource, cwd: string): Promise<Pattern> {
   if (typeof source === 'string') return findPattern(source, cwd);
-  return Array.isArray(source) ? patternFromMatrix(source) : source;
+  return 'cells' in source ? source : patternFromMatrix(source);
 }
 
 function drawSeed(task: Task): number {

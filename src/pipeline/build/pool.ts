@@ -11,7 +11,11 @@ export async function openPool(threads: number, signal?: AbortSignal): Promise<P
   if (threads === 1) {
     let last: Promise<unknown> = Promise.resolve();
     return {
-      run: (order) => (last = last.then(() => runScene(order, signal))),
+      run(order) {
+        const outcome = last.then(() => runScene(order, signal));
+        last = outcome;
+        return outcome;
+      },
       close: async () => {},
     };
   }

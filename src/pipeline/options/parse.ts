@@ -22,6 +22,16 @@ export function entriesOf<Table extends OptionTable>(table: Table): Entries<Tabl
   return Object.fromEntries(entries) as Entries<Table>;
 }
 
+/** An object within an option. For an unknown key, its message lists the known ones. */
+export function nested<const Fields extends v.ObjectEntries>(
+  fields: Fields,
+  expected: string,
+): v.StrictObjectSchema<Fields, v.ErrorMessage<v.StrictObjectIssue>> {
+  return v.strictObject(fields, (issue) =>
+    issue.expected === 'never' ? Object.keys(fields).join() : expected,
+  );
+}
+
 type ObjectSchema = v.GenericSchema & { readonly entries: v.ObjectEntries };
 
 /** Validates options, and throws an error that names the first bad one. */
@@ -36,12 +46,15 @@ export function parseOptions<Schema extends ObjectSchema>(
   const keys = issue.path?.map(({ key }) => key as string | number) ?? [];
   const [first, ...inner] = keys.map(String);
   if (keys.length === 0) throw new OptionError(keys, `expected options, got ${issue.received}`);
-  const known = Object.keys(schema.entries);
-  if (!known.includes(first)) {
-    throw new OptionError(keys, `unknown option ${first}`, didYouMean(first, known));
+  if (issue.expected === 'never') {
+    const known = inner.length > 0 ? issue.message.split(',') : Object.keys(schema.entries);
+    const hint = didYouMean(String(keys.at(-1)), known);
+    throw new OptionError(keys, `unknown option ${keys.join('.')}`, hint);
   }
   const name = inner.length > 0 ? keys.join('.') : spellingOf(first);
-  throw new OptionError(keys, `${name}: ${complaint(issue)}`);
+  const isMissing = issue.path?.at(-1)?.origin === 'key';
+  const complaint = isMissing ? 'missing' : `expected ${issue.message}, got ${issue.received}`;
+  throw new OptionError(keys, `${name}: ${complaint}`);
 }
 
 /** These options are no flags, so they go by their own names. */
@@ -49,11 +62,4 @@ const FLAGLESS = ['pattern', 'patterns', 'keyframes', 'output', 'cwd'];
 
 function spellingOf(key: string): string {
   return FLAGLESS.includes(key) ? key : `--${flagName(key)}`;
-}
-
-function complaint(issue: v.BaseIssue<unknown>): string {
-  if (issue.path?.at(-1)?.origin !== 'key') {
-    return `expected ${issue.message}, got ${issue.received}`;
-  }
-  return issue.expected === 'never' ? 'unknown key' : 'missing';
 }

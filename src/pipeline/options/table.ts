@@ -166,7 +166,7 @@ export const LOOK_OPTIONS = {
     help: "What decides a cell's colour",
   },
   history: {
-    schema: v.optional(is.integer(1, 200), 16),
+    schema: v.optional(is.integer(1, 250), 16),
     takes: 'N',
     help: 'Frames that ages and trails count up to',
   },
