@@ -8,16 +8,12 @@ import { SHADE_COUNT, shaded } from './cells/density.js';
 import { createHistory } from './cells/history.js';
 import { createRasteriser, grainOf } from './cells/raster.js';
 import { MIN_RULED_SCALE } from './cells/tracks.js';
-import { mix } from './colour/blend.js';
-import { addColour, textColour } from './colour/inks.js';
+import { addColour, lineColour, textColour } from './colour/inks.js';
 import { checkLook, loadScheme, themeOf } from './colour/scheme.js';
 import { shadeSwatches, valueSwatches } from './colour/swatches.js';
 import type { Moment } from './moment.js';
 import type { Figure } from './overlay/figure.js';
 import { hasOverlay, measureFigure } from './overlay/metrics.js';
-
-/** How far a grid line's colour is from the background's, towards that of text. */
-const LINE_STRENGTH = 0.2;
 
 /** Serves one pass through a plan: it must be given the moments in order. */
 export interface Painter {
@@ -56,13 +52,12 @@ export async function createPainter(
 ): Promise<Painter> {
   checkLook(look);
   const { palette, meanings, alive, values } = await colourCells(look, plan, setup);
-  const ink = textColour(palette[0], alive);
   const lineEntry = isRuled(look, plan, task)
-    ? addColour(palette, mix(palette[0], ink, LINE_STRENGTH))
+    ? addColour(palette, lineColour(palette[0]))
     : undefined;
 
   const { width, height, viewport } = plan;
-  const inks = { palette, text: ink, accent: alive };
+  const inks = { palette, text: textColour(palette[0], alive), accent: alive };
   const figure: Figure = hasOverlay(look)
     ? (await import('./overlay/figure.js')).createFigure(look, plan, setup, inks)
     : { area: { x: 0, y: 0, width, height }, surround: (cells) => [cells] };

@@ -3,12 +3,24 @@ import { difference, isLight, mix } from './blend.js';
 
 const MAX_PALETTE = 256;
 const TEXT_STRENGTH = 0.88;
+const LINE_STRENGTH = 0.18;
+/** Shows on a light page and on a dark one, and is solid enough for a GIF to keep. */
+const LINE_ON_CLEAR: Rgba = [160, 160, 160, 112];
+
+const isClear = (colour: Rgba): boolean => colour[3] < 128;
+
+function contrasted(background: Rgba, strength: number): Rgba {
+  const level = isLight(background) ? 0 : 255;
+  return mix(background, [level, level, level, 255], strength);
+}
+
+export function lineColour(background: Rgba): Rgba {
+  return isClear(background) ? LINE_ON_CLEAR : contrasted(background, LINE_STRENGTH);
+}
 
 /** The colour of text on a background. Nothing is known of what lies behind a clear one. */
 export function textColour(background: Rgba, alive: Rgba): Rgba {
-  if (background[3] < 128) return alive;
-  const level = isLight(background) ? 0 : 255;
-  return mix(background, [level, level, level, 255], TEXT_STRENGTH);
+  return isClear(background) ? alive : contrasted(background, TEXT_STRENGTH);
 }
 
 /**

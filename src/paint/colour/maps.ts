@@ -47,6 +47,18 @@ const BREWER = [
 ] as const;
 const LISTED = ['Accent', 'Dark2', 'Paired', 'Pastel1', 'Pastel2', 'Set1', 'Set2', 'Set3'] as const;
 
+// Every fifteenth colour of two tables. Joined up, they come far nearer than d3's polynomials.
+// prettier-ignore
+const CIVIDIS = [
+  '#00224e', '#002d68', '#163770', '#2e416d', '#3f4c6c', '#4e566c', '#5c616e', '#696b71', '#767676',
+  '#838179', '#928c78', '#a09875', '#afa471', '#bfb06b', '#cfbd62', '#dfca57', '#f0d846', '#fee838',
+];
+// prettier-ignore
+const TURBO = [
+  '#30123b', '#3f3e9c', '#4666dd', '#458cfd', '#2fb2f4', '#1ad4d0', '#22ebaa', '#52fa7a', '#8bff4b',
+  '#b7f735', '#dbe236', '#f5c53a', '#fea130', '#f9751d', '#e84b0c', '#ce2d04', '#a91601', '#7a0403',
+];
+
 /** Where `hot` and `bone` pass from one channel to the next. */
 const [FIRST_KNEE, SECOND_KNEE] = [23 / 63, 47 / 63];
 
@@ -56,6 +68,8 @@ const TABLES = new Map<string, Table>([
   ['magma', tabulated('Magma')],
   ['inferno', tabulated('Inferno')],
   ['plasma', tabulated('Plasma')],
+  ['cividis', () => fromStops(CIVIDIS)],
+  ['turbo', () => fromStops(TURBO)],
   ['cubehelix', tabulated('CubehelixDefault')],
   ['binary', fromChannels((x) => [1 - x, 1 - x, 1 - x])],
   ['gray', fromChannels((x) => [x, x, x])],

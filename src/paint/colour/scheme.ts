@@ -6,7 +6,7 @@ import { colourMapNames, loadColourMap, withReversed } from './maps.js';
 import { type Theme, themes } from './themes.js';
 
 /** How far up the ramp a cell that has just died is. The gap sets the living apart. */
-const WAKE_TOP = 0.55;
+const WAKE_TOP = 0.5;
 
 /** A theme, a colour map and a list of colours all come down to this. */
 export interface Scheme {

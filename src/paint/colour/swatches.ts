@@ -2,7 +2,15 @@ import { hcl } from 'd3-color';
 import type { Rgba } from '../../model/colour.js';
 import type { Look } from '../../model/look.js';
 import type { Rule } from '../../model/rule.js';
-import { difference, gradient, isLight, parseColour, partOf, spread } from './blend.js';
+import {
+  difference,
+  type Gradient,
+  gradient,
+  isLight,
+  parseColour,
+  partOf,
+  spread,
+} from './blend.js';
 import type { Scheme } from './scheme.js';
 
 /** What Golly puts behind a rule whose colours leave out state 0. */
@@ -24,6 +32,9 @@ export function valueSwatches(look: Look, scheme: Scheme, rule: Rule): Swatch[] 
   const { history } = look;
   const named = (colours: readonly Rgba[], meaningOf: (value: number) => string): Swatch[] =>
     colours.map((colour, value) => ({ colour, meaning: value ? meaningOf(value) : 'dead' }));
+  // Most cells change within a few frames, so colours do too, unless the user has listed them.
+  const hastened = (colours: Gradient, power: number): Gradient =>
+    look.colors?.[2] ? colours : (position) => colours(position ** power);
 
   switch (look.colorBy) {
     case 'state':
@@ -35,11 +46,11 @@ export function valueSwatches(look: Look, scheme: Scheme, rule: Rule): Swatch[] 
       return named([ramp(0), ages(0), survived], (value) => (value === 1 ? 'born' : 'survived'));
     }
     case 'age':
-      return named([ramp(0), ...spread(ages, history)], (age) =>
+      return named([ramp(0), ...spread(hastened(ages, 0.6), history)], (age) =>
         age < history ? `age ${age}` : `age ${age} or more`,
       );
     case 'trail':
-      return named([...spread(wake, history + 1), ramp(1)], (value) => {
+      return named([...spread(hastened(wake, 1.6), history + 1), ramp(1)], (value) => {
         const frames = history + 1 - value;
         return frames === 0 ? 'alive' : `dead for ${frames} frame${frames > 1 ? 's' : ''}`;
       });
@@ -60,9 +71,8 @@ export function shadeSwatches(look: Look, scheme: Scheme, rule: Rule, count: num
   }));
 }
 
-function ownColours({ theme, cmap, colors }: Look, rule: Rule): Rule['colours'] {
-  const isOverruled = theme ?? cmap ?? colors?.[1];
-  return !isOverruled && rule.colours?.some(Boolean) ? rule.colours : undefined;
+function ownColours({ theme, cmap }: Look, rule: Rule): Rule['colours'] {
+  return !theme && !cmap && rule.colours?.some(Boolean) ? rule.colours : undefined;
 }
 
 function stateColours(look: Look, scheme: Scheme, rule: Rule): Rgba[] {

@@ -40,8 +40,8 @@ export const themes: readonly Theme[] = [
   {
     name: 'colorblind',
     description: 'Blue and orange on white, told apart by lightness as well as hue',
-    ramp: ['#ffffff', '#fbdc9c', '#e69f00', '#5c7f8c', '#004c80'],
-    ages: ['#e69f00', '#0072b2', '#00304f'],
+    ramp: ['#ffffff', '#fbdc9c', '#e69f00', '#2b86bd', '#004c80'],
+    ages: ['#e69f00', '#d55e00', '#0072b2', '#00304f'],
   },
   {
     name: 'paper',

@@ -49,7 +49,7 @@ type Drawer = (panel: Panel, shot: Shot) => void;
 /** The ticks that fall on the box, in the picture's pixels. */
 function ticksOn({ plan, box }: Setting, shot: Shot, axis: 'x' | 'y', spacing: number): Tick[] {
   const length = axis === 'x' ? box.width : box.height;
-  return ticksFor(shot, axis, Math.max(spacing, Math.max(box.width, box.height) / MAX_TICKS))
+  return ticksFor(shot, axis, Math.max(spacing, length / MAX_TICKS))
     .map(({ label, pixel }) => ({ label, pixel: plan.viewport[axis] + pixel }))
     .filter(({ pixel }) => pixel >= box[axis] && pixel < box[axis] + length);
 }

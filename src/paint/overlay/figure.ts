@@ -44,12 +44,14 @@ export function createFigure(look: Look, plan: Plan, setup: Setup, inks: Inks): 
   if (look.title) {
     const bold = { ...setting, typeface: new Typeface('bold', look.font) };
     const title = { template: look.title, size: metrics.titleFont, rect: titleRect };
-    above.push(textStrip(bold, setup, { kind: 'title', ...title }));
+    above.push(
+      textStrip(bold, setup, { kind: 'title', ...title, spaceAbove: look.axes ? 0.9 : 0.55 }),
+    );
   }
   if (look.plot) below.push(plotStrip(setting, plotRect, addPen(inks.palette, inks.accent)));
   if (look.caption) {
     const caption = { template: look.caption, size: metrics.captionFont, rect: captionRect };
-    below.push(textStrip(setting, setup, { kind: 'caption', ...caption }));
+    below.push(textStrip(setting, setup, { kind: 'caption', ...caption, spaceAbove: 0.4 }));
   }
   const axes = look.axes ? createAxes(setting) : undefined;
   const top = blankBands(plan.width, titleRect.y);

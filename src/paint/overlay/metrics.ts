@@ -9,8 +9,6 @@ const INSET_STEP = 16;
 /** The bundled font's advance, in ems. */
 const CHARACTER_WIDTH = 0.6;
 export const LINE_SPACING = 1.3;
-/** Text shrinks to this share of its size sooner than take another line. */
-export const SQUEEZE = 0.8;
 
 /** Room is set aside before the run is known, for fields of about these lengths. */
 const USUAL_FIELDS: Fields = {
@@ -42,14 +40,19 @@ export function fontSizeFor({ width, height }: Size): number {
   return Math.max(11, Math.round(7.5 + Math.sqrt(width * height) / 70));
 }
 
+/** The size of labels, and what other text shrinks to sooner than take another line. */
+export function smaller(font: number): number {
+  return Math.max(10, Math.round(0.8 * font));
+}
+
 export function measureFigure(look: Look, size: Size): Metrics {
   const captionFont = fontSizeFor(size);
   const titleFont = Math.round(1.25 * captionFont);
-  const labelFont = Math.max(10, Math.round(0.8 * captionFont));
+  const labelFont = smaller(captionFont);
   const margin = Math.round(0.7 * captionFont);
   const textHeight = (text: string | undefined, font: number): number => {
     if (!text) return 0;
-    const advance = Math.round(SQUEEZE * font * CHARACTER_WIDTH);
+    const advance = Math.round(smaller(font) * CHARACTER_WIDTH);
     const room = size.width - 2 * margin;
     const lines = wrap(fillIn(text, USUAL_FIELDS), room, ({ length }) => length * advance);
     return inset(lines.length * LINE_SPACING * font + margin);
@@ -58,7 +61,7 @@ export function measureFigure(look: Look, size: Size): Metrics {
     title: textHeight(look.title, titleFont),
     aboveAxes: look.axes ? inset(look.title ? labelFont / 2 : 1.5 * labelFont) : 0,
     belowAxes: look.axes ? inset(2.2 * labelFont) : 0,
-    plot: look.plot ? inset(8 * labelFont) : 0,
+    plot: look.plot ? inset(8.4 * labelFont) : 0,
     caption: textHeight(look.caption, captionFont),
   };
   const insets = {

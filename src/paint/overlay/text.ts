@@ -2,7 +2,7 @@ import { InputError } from '../../model/errors.js';
 import type { Band } from '../../model/frame.js';
 import type { Setup } from '../../model/pattern.js';
 import type { Rect } from '../../model/rect.js';
-import { LINE_SPACING, SQUEEZE } from './metrics.js';
+import { LINE_SPACING, smaller } from './metrics.js';
 import { Panel } from './panel.js';
 import { baselineAround, type Setting, type Strip } from './parts.js';
 import { fillIn } from './template.js';
@@ -23,6 +23,8 @@ export interface TextPart {
   readonly template: string;
   readonly size: number;
   readonly rect: Rect;
+  /** The share of the spare height that goes above the text. */
+  readonly spaceAbove: number;
 }
 
 /** Text is ranged left, where a running counter does not make it shake. */
@@ -41,7 +43,7 @@ export function textStrip(setting: Setting, setup: Setup, part: TextPart): Strip
   const roomFromBox = rect.width - metrics.margin - box.x;
   const fitsFromBox = longest
     .split('\n')
-    .every((line) => typeface.widthOf(line, part.size) <= roomFromBox);
+    .every((line) => typeface.widthOf(line, smaller(part.size)) <= roomFromBox);
   const left = Math.max(metrics.margin, fitsFromBox ? box.x : 0);
   const room = rect.width - metrics.margin - left;
   const usualSize = fit(setting, part, longest, room, part.size).size;
@@ -52,10 +54,11 @@ export function textStrip(setting: Setting, setup: Setup, part: TextPart): Strip
     if (text === last?.text) return last.band;
     const { size, lines } = fit(setting, part, text, room, usualSize);
     const panel = new Panel(rect);
+    const lineHeight = LINE_SPACING * size;
+    const top = rect.y + part.spaceAbove * (rect.height - lines.length * lineHeight);
     lines.forEach((line, row) => {
-      const middle =
-        rect.y + rect.height / 2 + (row - (lines.length - 1) / 2) * LINE_SPACING * size;
-      typeface.write(panel, line, size, { x: left, y: baselineAround(middle, size) }, pen);
+      const y = baselineAround(top + (row + 0.5) * lineHeight, size);
+      typeface.write(panel, line, size, { x: left, y }, pen);
     });
     last = { text, band: panel.toBand(last?.band) };
     return last.band;
@@ -72,7 +75,7 @@ function fit(
 ): Block {
   let best: Block | undefined;
   for (let size = most; size >= MIN_FONT; size--) {
-    if (best && (best.lines.length === 1 || size < Math.floor(SQUEEZE * part.size))) break;
+    if (best && (best.lines.length === 1 || size < smaller(part.size))) break;
     const widthOf = (line: string): number => typeface.widthOf(line, size);
     const lines = wrap(text, room, widthOf);
     const fits =

@@ -99,6 +99,7 @@ function cutLetter(font: Font, character: string, size: number): Letter | undefi
   // Small letters are crisp when their tops lie on a pixel's edge.
   const upright = font.xHeight > 0 ? Math.round(font.xHeight * scale) / font.xHeight : scale;
   const outline = path.scale(scale, -upright);
+  for (const command of outline.commands) command.args = command.args.map(snapped);
   const { minX, minY, maxX, maxY } = outline.cbox;
   if (Math.max(-minX, -minY, maxX, maxY) > MAX_REACH * size)
     throw new Error('a glyph is too large');
@@ -108,6 +109,11 @@ function cutLetter(font: Font, character: string, size: number): Letter | undefi
     context.fill();
   });
   return { advance, mask };
+}
+
+/** Sixty-fourths of a pixel are exact in any processor's arithmetic. */
+function snapped(coordinate: number): number {
+  return Math.round(coordinate * 64) / 64;
 }
 
 /** Shows the character itself only if it is safe to print. */

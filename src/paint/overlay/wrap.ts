@@ -3,7 +3,7 @@ export function wrap(text: string, width: number, widthOf: (text: string) => num
   const lines: string[] = [];
   for (const paragraph of text.split('\n')) {
     let line = '';
-    for (const word of paragraph.match(/ *[^ ]+/g) ?? []) {
+    for (const word of paragraph.trimEnd().match(/ *[^ ]+/g) ?? []) {
       for (const piece of widthOf(word.trimStart()) > width ? word : [word]) {
         const isFull = line !== '' && widthOf(line + piece) > width;
         if (isFull) lines.push(line);

@@ -1,0 +1,198 @@
+import { createHash } from 'node:crypto';
+import { createRequire } from 'node:module';
+import { fileURLToPath } from 'node:url';
+import { describe, expect, test } from 'vitest';
+import type { Look } from '../../src/model/look.js';
+import { checkSheet, contactSheet, paintNeeds } from '../../src/paint/index.js';
+import { ticksFor } from '../../src/paint/overlay/ticks.js';
+import { wrap } from '../../src/paint/overlay/wrap.js';
+import { lookWith, paintAll, pixelsOf, planOf, setupWith, shotOf } from './support.js';
+
+const EVERYTHING = {
+  title: '{name}',
+  caption: '{generation}: {population}',
+  axes: true,
+  plot: true,
+};
+const SHOTS = [0, 1, 2].map((generation) => shotOf(30, 20, 8, { generation }));
+
+const film = (wishes: Partial<Look>, setup = setupWith()) =>
+  paintAll(lookWith(wishes), planOf(lookWith(wishes), SHOTS), setup);
+const picture = async (wishes: Partial<Look>, setup = setupWith()) =>
+  pixelsOf((await film(wishes, setup)).frames[2]);
+const crop = (pixels: number[][], { x, y, width, height }: Record<string, number>) =>
+  pixels.slice(y, y + height).map((row) => row.slice(x, x + width));
+
+describe('figures', () => {
+  test('insets are multiples of 16, and none without an overlay', () => {
+    for (const size of [
+      { width: 200, height: 90 },
+      { width: 3840, height: 2160 },
+    ]) {
+      expect(Object.values(paintNeeds(lookWith()).insetsFor(size))).toEqual([0, 0, 0, 0]);
+      for (const inset of Object.values(paintNeeds(lookWith(EVERYTHING)).insetsFor(size))) {
+        expect([inset > 0, inset % 16]).toEqual([true, 0]);
+      }
+    }
+  });
+
+  test.each([
+    { title: 'Title' },
+    { caption: 'Caption' },
+    { axes: true },
+    { plot: true },
+    EVERYTHING,
+  ])('%j leaves the cells of a moving camera alone', async (overlay) => {
+    const shots = [0, 1, 2].map((generation) => {
+      const region = { x: generation - 1e9, y: 1e12 * generation, width: 32, height: 22 };
+      return shotOf(0, 0, 8 + generation / 3, {
+        generation,
+        region,
+        offset: { x: -generation, y: -3 },
+      });
+    });
+    const [bare, dressed] = await Promise.all(
+      [{}, overlay].map(async (wishes) => {
+        const look = lookWith({ ...wishes, grid: true });
+        const plan = planOf(look, shots, { width: 240, height: 160 });
+        const { frames } = await paintAll(look, plan);
+        expect(pixelsOf(frames[0]).flat().includes(7)).toBe(wishes === overlay);
+        return frames.map((frame) => crop(pixelsOf(frame), { ...plan.viewport }));
+      }),
+    );
+    expect(dressed.join()).toBe(bare.join());
+  });
+
+  test('a picture of an exact size is filled, around cells that are smaller', async () => {
+    const [look, size] = [lookWith(EVERYTHING), { width: 900, height: 500 }];
+    const { top, right, bottom, left } = paintNeeds(look).insetsFor(size);
+    const viewport = { x: left, y: top, width: 900 - left - right, height: 500 - top - bottom };
+    const shots = [shotOf(30, 20, 8, { offset: { x: 200, y: 40 } })];
+    const { frames } = await paintAll(look, { ...planOf(look, shots), ...size, viewport });
+    const cells = crop(pixelsOf(frames[0]), {
+      x: left + 200,
+      y: top + 40,
+      width: 240,
+      height: 160,
+    });
+    expect(cells.join()).toBe(pixelsOf((await film({})).frames[0]).join());
+  });
+
+  test('bands that do not change are the same objects', async () => {
+    const [first, second] = (await film(EVERYTHING)).frames;
+    const kept = second.bands.map((band, index) => band === first.bands[index]);
+    expect(kept).toEqual([true, true, false, true, false, false]);
+    second.bands.forEach(({ rowHeights }, index) =>
+      expect(rowHeights).toBe(first.bands[index].rowHeights),
+    );
+  });
+
+  // Baselines are shared between machines, so any change to these pixels is a breaking one.
+  test('the pixels are the same on every machine', async () => {
+    const digest = createHash('sha256').update(Uint8Array.from((await picture(EVERYTHING)).flat()));
+    expect(digest.digest('hex').slice(0, 16)).toBe('a6e15c940ff456fc');
+  });
+
+  test('ticks fall on the middles of round cells', () => {
+    const shot = shotOf(0, 0, 10, {
+      region: { x: -7, y: 0, width: 13, height: 1 },
+      offset: { x: -4, y: 0 },
+    });
+    expect(ticksFor(shot, 'x', 30)).toEqual([
+      { label: '-5', pixel: 21 },
+      { label: '0', pixel: 71 },
+      { label: '5', pixel: 121 },
+    ]);
+  });
+});
+
+describe('text', () => {
+  test('fields are filled in once, and other braces stay', async () => {
+    const caption = '{generation} {population} {rule}';
+    expect((await picture({ caption })).join()).toBe(
+      (await picture({ caption: '2 160 B3/S23' })).join(),
+    );
+    const named = await picture({ caption: '{name}' }, setupWith({}, '{rule}'));
+    expect(named.join()).not.toBe((await picture({ caption: '{rule}' })).join());
+    const braces = await picture({ caption: '{name}' }, setupWith({}, '{x} $&'));
+    expect(braces.join()).toBe((await picture({ caption: '{x} $&' })).join());
+  });
+
+  test('lines break at spaces, and inside words that are too long', () => {
+    const lines = wrap('a bb ccc\n\nddddddddd e', 4, ({ length }) => length);
+    expect(lines).toEqual(['a bb', 'ccc', '', 'dddd', 'dddd', 'd e']);
+  });
+
+  test.each([
+    [{ caption: 'l '.repeat(150) }, '', 150],
+    [{ caption: '{name}' }, 'l '.repeat(40), 40],
+  ])('long text keeps every letter', async (wishes, name, count) => {
+    const text = (await picture(wishes, setupWith({}, name))).slice(160);
+    const erase = (x: number, y: number) => {
+      if (!text[y]?.[x]) return;
+      text[y][x] = 0;
+      for (let near = 0; near < 9; near++) erase(x + (near % 3) - 1, y + Math.floor(near / 3) - 1);
+    };
+    let letters = 0;
+    text.forEach((row, y) => row.forEach((index, x) => index && (letters++, erase(x, y))));
+    expect(letters).toBe(count);
+  });
+
+  test("other scripts are drawn, and the user's font comes first", async () => {
+    const font = createRequire(import.meta.url).resolve(
+      '@fontsource/jetbrains-mono/files/jetbrains-mono-greek-800-italic.woff2',
+    );
+    const drawn = async (caption: string, font?: string) =>
+      (await picture({ caption, font })).join();
+    expect(await drawn('ζωή', font)).not.toBe(await drawn('ζωή'));
+    expect(await drawn('Жизнь żyć', font)).toBe(await drawn('Жизнь żyć'));
+  });
+
+  test.each<[Partial<Look>, string, string]>([
+    [{ title: 'Life 生' }, 'has no "生" (U+751F)', '--font'],
+    [{ caption: 'a\x1b[0m' }, 'has no character U+001B', '--font'],
+    [{ caption: 'a', font: 'missing.ttf' }, 'cannot read the font missing.ttf', 'TrueType'],
+    [{ axes: true, font: fileURLToPath(import.meta.url) }, 'cannot read the font', 'TrueType'],
+    [{ caption: '{name}' }, 'the caption does not fit', 'Shorten'],
+  ])('%j is refused', async (wishes, message, hint) => {
+    await expect(film(wishes, setupWith({}, 'long '.repeat(99)))).rejects.toMatchObject({
+      name: 'InputError',
+      message: expect.stringContaining(message),
+      hint: expect.stringContaining(hint),
+    });
+  });
+});
+
+describe('contact sheets', () => {
+  test('hold every frame whole, in order, over its own label', async () => {
+    const { frames } = await film({});
+    const sheetOf = async (generations: number[]) =>
+      pixelsOf(
+        await contactSheet(
+          frames.map((frame, at) => ({ frame, generation: generations[at] })),
+          lookWith(),
+        ),
+      );
+    const sheet = await sheetOf([0, 1, 2]);
+    const isBorder = (x: number, y: number) => sheet[y]?.[x] > 1;
+    const corners = sheet.flatMap((row, y) =>
+      row.flatMap((_, x) =>
+        isBorder(x - 1, y) &&
+        isBorder(x + 240, y) &&
+        isBorder(x + 120, y - 1) &&
+        isBorder(x + 120, y + 160)
+          ? [{ x, y }]
+          : [],
+      ),
+    );
+    expect(
+      corners.map((corner) => crop(sheet, { ...corner, width: 240, height: 160 }).join()),
+    ).toEqual(frames.map((frame) => pixelsOf(frame).join()));
+    expect((await sheetOf([0, 1, 3])).join()).not.toBe(sheet.join());
+  });
+
+  test('are refused past 16,384 pixels a side', () => {
+    expect(() => checkSheet(100, { width: 1920, height: 1080 })).not.toThrow();
+    expect(() => checkSheet(120, { width: 1920, height: 1080 })).toThrow('16384 pixels a side');
+  });
+});
