@@ -4,6 +4,7 @@ export { createGifEncoder } from './gif/encoder.js';
 export { createImageCompressor, type Assistant, type ImageOrder } from './gif/images.js';
 export type { Image } from './gif/blocks.js';
 export { halfBlockLines, RESET_COLOURS } from './half-blocks.js';
+export { isDark } from './opaque.js';
 export { encodePng, encodePngInBackground, PNG_SIGNATURE } from './png.js';
 export { frameIndices, frameRgba } from './rows.js';
 export { spliceApngs, spliceGifs } from './splice.js';

@@ -15,12 +15,17 @@ export function over(colour: Rgba, behind: Rgba): Rgba {
   return [mix(0), mix(1), mix(2), 255];
 }
 
+/** Whether white shows a colour better than black does. */
+export function isDark(colour: Rgba): boolean {
+  return luma(colour) < 128;
+}
+
 /**
  * A palette for outputs that have no alpha. Behind a transparent background goes black or white,
  * whichever is farther from the first visible colour, so that cells never vanish.
  */
 export function opaquePalette(palette: Palette): Palette {
   const ink = palette.slice(1).find(([, , , alpha]) => alpha > 0) ?? WHITE;
-  const background = over(palette[0], luma(ink) < 128 ? WHITE : BLACK);
+  const background = over(palette[0], isDark(ink) ? WHITE : BLACK);
   return palette.map((colour, index) => (index === 0 ? background : over(colour, background)));
 }

@@ -76,7 +76,7 @@ function layouts(width: number, height: number) {
   );
 }
 
-export function greys(count: number, alphaOf = (_index: number) => 255): Palette {
+export function greys(count: number, alphaOf: (index: number) => number = () => 255): Palette {
   return Array.from({ length: count }, (_, i) =>
     alphaOf(i) ? [i, i, 9, alphaOf(i)] : [0, 0, 0, 0],
   );

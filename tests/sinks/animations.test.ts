@@ -89,3 +89,14 @@ test.each(['gif', 'apng'] as const)('a damaged %s part is named', async (format)
   await expect(joinAnimations(paths, { path: joined }, format, {})).rejects.toThrow(paths[1]);
   expect(readFileSync(joined, 'utf8')).toBe('old');
 });
+
+test('ffmpeg also sees a cell vanish from a transparent GIF', async () => {
+  const path = scratch()('a.gif');
+  const frames = [0, 1, 2, 3].map((time) =>
+    cellFrame(5, 2, 2, (x) => +(x === time || x === 4), CLEAR),
+  );
+  await save(path, frames);
+  const alphas = (rgba: Uint8Array) => rgba.filter((_, i) => i % 4 === 3);
+  const seen = (await decoded(path)).map(({ rgba }) => alphas(rgba));
+  expect(hex(seen)).toEqual(hex(frames.map((frame) => alphas(naiveRgba(frame)))));
+});

@@ -69,6 +69,16 @@ describe.skipIf(isWindows)('an ffmpeg that', () => {
     expectUntouched();
   });
 
+  test.for([
+    ['system', ffmpeg && `"${ffmpeg}"`],
+    ['bundled', `"${process.execPath}" dist/ffmpeg-bundled.js`],
+  ])('runs out of room is reported (%s)', async ([, command], { skip }) => {
+    skip(!command);
+    const { path, expectUntouched } = withFfmpeg(`trap '' XFSZ; ulimit -f 1; exec ${command} "$@"`);
+    await expect(save(path, LARGE)).rejects.toThrow(/File too large|I\/O error/);
+    expectUntouched();
+  });
+
   test.skipIf(!ffmpeg)('leaves out frames is caught', async () => {
     const { path, expectUntouched } = withFfmpeg(
       `cat >"$0.in"; head -c 384 "$0.in" | "${ffmpeg}" "$@"`,

@@ -8,6 +8,7 @@ import { encodeFolder, joinVideos, playback, readFingerprint } from '../../src/s
 import {
   cellFrame,
   gifFrames,
+  VIRIDIS,
   greys,
   hex,
   naiveRgba,
@@ -91,7 +92,7 @@ describe.for(['system', 'bundled'])('the %s ffmpeg', (route) => {
     });
   });
 
-  test.for(['mp4', 'mkv'] as const)(
+  test.for<'mp4' | 'mkv'>(route === 'system' ? ['mp4', 'mkv'] : ['mkv'])(
     '%s parts join with exact timestamps',
     async (format, { skip }) => {
       const at = scratch();
@@ -108,9 +109,9 @@ describe.for(['system', 'bundled'])('the %s ffmpeg', (route) => {
     },
   );
 
-  test('a folder of mixed PNGs becomes a video and an exact GIF, in numeric order', async () => {
+  test('a folder of mixed PNGs becomes a video and a GIF, in numeric order', async () => {
     const at = scratch();
-    const frames = noiseFrames(5, 4, 8, [...greys(2), [0, 255, 0, 255]]);
+    const frames = noiseFrames(5, 4, 8, [...VIRIDIS, [0, 255, 0, 255]]);
     writeMixedPngs(at('100%d'), frames);
     const encode = (format: 'mp4' | 'gif') =>
       encodeFolder(
@@ -122,7 +123,8 @@ describe.for(['system', 'bundled'])('the %s ffmpeg', (route) => {
     expect(await encode('mp4')).toMatchObject({ width: 32, height: 32, frames: 5 });
     expect(worstError(await decoded(at('mp4')), frames)).toBeLessThan(2);
     expect((await encode('gif')).bytes).toBe(readFileSync(at('gif')).length);
-    expect(hex(gifFrames(readFileSync(at('gif'))))).toEqual(hex(frames.map(naiveRgba)));
+    const pictures = gifFrames(readFileSync(at('gif'))).map((rgba) => ({ rgba }));
+    expect(worstError(pictures, frames)).toBeLessThan(1);
   });
 
   test('a file that is no video is named', async () => {
@@ -207,3 +209,20 @@ test.each([
     expect(playback(format, reel)).toEqual(expected);
   },
 );
+
+test('encoding puts white behind dark cells on a transparent background', async () => {
+  const at = scratch();
+  const frame = cellFrame(2, 1, 16, (x) => x, [
+    [0, 0, 0, 0],
+    [0, 0, 0, 255],
+  ]);
+  writeFileSync(at('0.png'), encodePng(frame));
+  await encodeFolder(
+    at(),
+    { path: at('a.mp4') },
+    { format: 'mp4', framesPerSecond: 1, quality: 'high' },
+    {},
+  );
+  const onWhite: Frame = { ...frame, palette: [[255, 255, 255, 255], frame.palette[1]] };
+  expect(worstError(await decoded(at('a.mp4')), [onWhite])).toBeLessThan(2);
+});

@@ -4,11 +4,11 @@ import { InputError } from '../../model/errors.js';
 import type { Size } from '../../model/rect.js';
 import type { Task } from '../../model/task.js';
 import { completed } from '../bytes.js';
-import { checkSize, isVideo, type Format, type VideoFormat } from '../formats.js';
+import { isVideo, type Format, type VideoFormat } from '../formats.js';
 import { labelText } from '../label.js';
 import type { Target } from '../target.js';
 import { openJob, type Pass } from './job.js';
-import { openPngFolder } from './png-folder.js';
+import { openPngFolder, type PngFolder } from './png-folder.js';
 import { fileUrl, STDIN, type Endpoint } from './process.js';
 import {
   codecArguments,
@@ -37,14 +37,17 @@ function pngInput(framesPerSecond: number): Endpoint {
   const options = `-f image2pipe -c:v png -framerate ${framesPerSecond} -reinit_filter 0`;
   return { url: STDIN, options: words(options) };
 }
-const TO_RGBA = 'scale,format=rgba';
 
-function videoPass(format: VideoFormat, size: Size, options: EncodeOptions): Pass {
+const TO_RGBA = 'scale,format=rgba';
+const OVER_BLACK = 'premultiply=inplace=1';
+
+function videoPass(format: VideoFormat, pngs: PngFolder, options: EncodeOptions): Pass {
   const { framesPerSecond, quality } = options;
-  const { width, height } = evenSize(size);
-  const [right, bottom] = [width - size.width, height - size.height];
+  const { width, height } = evenSize(pngs);
+  const [right, bottom] = [width - pngs.width, height - pngs.height];
   const filters = [
-    'scale,format=gbrap,premultiply=inplace=1',
+    'scale,format=gbrap',
+    pngs.needsWhite ? `negate,${OVER_BLACK},negate` : OVER_BLACK,
     // A picture's background is not known, so the padding repeats its edge.
     `pad=${width}:${height},fillborders=right=${right}:bottom=${bottom}:mode=smear`,
     'scale=out_color_matrix=bt709:out_range=tv:flags=area+accurate_rnd,format=yuv420p',
@@ -90,13 +93,13 @@ export async function encodeFolder(
       hint: 'Use mp4, mov, mkv, webm or gif.',
     });
   }
-  const { files, frames, ...size } = await openPngFolder(folder);
-  checkSize(format, size);
+  const pngs = await openPngFolder(folder, format);
+  const { files, frames } = pngs;
   const framesPerSecond =
     format === 'gif' ? playableRate('gif', options.framesPerSecond, task) : options.framesPerSecond;
   const job = await openJob(target, task);
   const passes =
-    format === 'gif' ? gifPasses(framesPerSecond, job.folder) : [videoPass(format, size, options)];
+    format === 'gif' ? gifPasses(framesPerSecond, job.folder) : [videoPass(format, pngs, options)];
   const bytes = await completed(job, async () => {
     let done = 0;
     for (const pass of passes) {
@@ -109,5 +112,6 @@ export async function encodeFolder(
       await running.finish(pass.outputPath ? 0 : frames);
     }
   });
-  return { ...(format === 'gif' ? size : evenSize(size)), frames, framesPerSecond, bytes };
+  const { width, height } = format === 'gif' ? pngs : evenSize(pngs);
+  return { width, height, frames, framesPerSecond, bytes };
 }

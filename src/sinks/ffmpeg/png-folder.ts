@@ -1,16 +1,21 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { PNG_SIGNATURE } from '../../codecs/index.js';
+import { isDark, PNG_SIGNATURE } from '../../codecs/index.js';
 import { InputError } from '../../model/errors.js';
 import type { Size } from '../../model/rect.js';
+import { checkSize, type Format } from '../formats.js';
 import { reading } from '../target.js';
 
 const WIDTH_OFFSET = 16;
 const HEIGHT_OFFSET = 20;
+const COLOUR_TYPE_OFFSET = 25;
+const HAS_ALPHA = 4;
 const END_CHUNK = Buffer.from('0000000049454e44ae426082', 'hex');
 
 export interface PngFolder extends Size {
   readonly frames: number;
+  /** Whether the first frame has dark ink and transparency, which black would hide. */
+  readonly needsWhite: boolean;
   /** Each file's bytes, in numeric order. */
   readonly files: () => AsyncGenerator<Uint8Array, void>;
 }
@@ -26,14 +31,25 @@ async function readPng(path: string): Promise<Size & { bytes: Buffer }> {
   return { width, height, bytes: file.subarray(0, end + END_CHUNK.length) };
 }
 
+async function hasDarkInkAndAlpha(png: Buffer): Promise<boolean> {
+  if (!(png[COLOUR_TYPE_OFFSET] & HAS_ALPHA) && !png.includes('tRNS')) return false;
+  const { data } = (await import('pngjs')).default.PNG.sync.read(png);
+  for (let at = 0; at < data.length; at += 4) {
+    if (data[at + 3] > 0) return isDark([data[at], data[at + 1], data[at + 2], 255]);
+  }
+  return false;
+}
+
 /** The PNG files of a folder, which have to be of one size. Hidden files are passed over. */
-export async function openPngFolder(folder: string): Promise<PngFolder> {
+export async function openPngFolder(folder: string, format: Format): Promise<PngFolder> {
   const paths = (await reading(folder, readdir(folder)))
     .filter((name) => /^[^.].*\.png$/is.test(name))
     .sort(new Intl.Collator('en', { numeric: true }).compare)
     .map((name) => join(folder, name));
   if (paths.length === 0) throw new InputError(`${folder} holds no PNG files`);
-  const { width, height } = await readPng(paths[0]);
+  const { width, height, bytes } = await readPng(paths[0]);
+  checkSize(format, { width, height });
+  const needsWhite = await reading(paths[0], hasDarkInkAndAlpha(bytes));
 
   async function* files(): AsyncGenerator<Uint8Array, void> {
     for (const path of paths) {
@@ -46,5 +62,5 @@ export async function openPngFolder(folder: string): Promise<PngFolder> {
     }
   }
 
-  return { width, height, frames: paths.length, files };
+  return { width, height, frames: paths.length, needsWhite, files };
 }
