@@ -1,0 +1,27 @@
+// An instance holds one rule and one store of cells. The rule's tables come first and never move.
+// The store follows and may grow in place, and a sample borrows whatever lies past it.
+
+import { refuseMemory } from './host';
+
+const PAGE_BITS = 16;
+const ALIGNMENT: usize = 64;
+
+export let heapEnd: usize = 0;
+
+export function growMemory(end: u64): void {
+  const missing = i32((end >> PAGE_BITS) + 1) - memory.size();
+  if (missing > 0 && memory.grow(missing) < 0) refuseMemory();
+}
+
+export function moveHeapEnd(end: u64): void {
+  growMemory(end);
+  heapEnd = (usize(end) + ALIGNMENT - 1) & ~(ALIGNMENT - 1);
+}
+
+/** The bytes are zero, provided that no sample has been taken yet. */
+export function allocate(bytes: usize): usize {
+  if (!heapEnd) moveHeapEnd(__heap_base);
+  const start = heapEnd;
+  moveHeapEnd(u64(start) + bytes);
+  return start;
+}

@@ -1,0 +1,35 @@
+// What JavaScript may call. ../exports.ts gives the same list its types.
+
+export {
+  boxBlock,
+  boxBottom,
+  boxLeft,
+  boxRight,
+  boxTop,
+  countBlock,
+  emptyBox,
+  fillRow,
+} from './blocks';
+export { copyGhosts, stepBitGrid, stepByteGrid } from './grid';
+export { boxNode, countBlocks, countNode, plotTree } from './hashlife/census';
+export { leap, moved, narrowed } from './hashlife/leap';
+export { BLOCK, cut, draw } from './hashlife/leaves';
+export { collectIfFull, join, levelOf, markRoot, openNodes } from './hashlife/store';
+export { allocate } from './heap';
+export { useBitKernel } from './kernels/bits';
+export { useByteKernel } from './kernels/bytes';
+export { useGenerationsTables } from './kernels/generations';
+export { useRangeTables } from './kernels/range';
+export { useAnswerCache } from './kernels/table';
+export { beginSample, plotBlock } from './sample';
+export { boxTiles, countTiles, plotTiles, tileCells, tileLeft, tileTop } from './tiles/census';
+export {
+  adoptTiles,
+  cellsToFill,
+  fillTileRun,
+  generationsStepped,
+  openTiles,
+  startTiles,
+  stepTiles,
+} from './tiles/step';
+export { reserveTiles, tileBytes, tileCount, tileLimit, tiles } from './tiles/store';

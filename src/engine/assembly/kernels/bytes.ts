@@ -1,0 +1,33 @@
+import { stepGenerations } from './generations';
+import { stepRange } from './range';
+import { stepTable } from './table';
+
+const enum Family {
+  Generations,
+  Range,
+  Table,
+}
+
+let family = Family.Generations;
+let states = 0;
+
+export function useByteKernel(ruleFamily: Family, stateCount: i32): void {
+  family = ruleFamily;
+  states = stateCount;
+}
+
+/**
+ * Steps a block, at most a tile in size, whose border is in place around it. The target has the
+ * same stride. Reading and writing may run on to a multiple of 16 cells.
+ */
+export function stepBytes(
+  cells: usize,
+  stride: usize,
+  target: usize,
+  width: i32,
+  height: i32,
+): void {
+  if (family == Family.Table) stepTable(cells, stride, target, width, height);
+  else if (family == Family.Range) stepRange(cells, stride, target, width, height, states);
+  else stepGenerations(cells, stride, target, width, height, states);
+}

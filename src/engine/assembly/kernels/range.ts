@@ -1,0 +1,117 @@
+// Larger than Life. A summed-area table of the live cells gives the count in any rectangle from
+// its four corners, and the neighbourhood is a few rectangles.
+
+import { allocate } from '../heap';
+import { decayed } from './decay';
+
+let radius = 0;
+let sums: usize = 0;
+let sumsStride: usize = 0;
+let rectangles: usize = 0;
+let rectanglesEnd: usize = 0;
+let answers: usize = 0;
+const COUNTS = memory.data(64, 16);
+const LIVES = memory.data(16, 16);
+
+/**
+ * Each rectangle is four i32s: left, top, right and bottom, from the neighbourhood's corner.
+ * Each count has two answers of 0 or 255: birth, then survival.
+ */
+export function useRangeTables(
+  reach: i32,
+  side: i32,
+  rectangleList: usize,
+  rectangleCount: i32,
+  answerList: usize,
+): void {
+  radius = reach;
+  rectangles = rectangleList;
+  rectanglesEnd = rectangleList + 16 * rectangleCount;
+  answers = answerList;
+  sumsStride = 4 * (side + 2 * radius + 8);
+  sums = allocate(sumsStride * (side + 2 * radius + 1));
+}
+
+/** The table's first row and column stay zero. */
+function sumAreas(cells: usize, stride: usize, width: i32, height: i32): void {
+  const zero = i32x4.splat(0);
+  const one = i32x4.splat(1);
+  let above = sums + 4;
+  for (let y = 0; y < height; y++, cells += stride, above += sumsStride) {
+    const row = above + sumsStride;
+    let before = zero;
+    for (let x = 0; x < width; x += 4) {
+      const bytes = v128.load32_zero(cells + x);
+      const states = i32x4.extend_low_i16x8_u(i16x8.extend_low_i8x16_u(bytes));
+      let run = i32x4.eq(states, one);
+      run = i32x4.add(run, i32x4.shuffle(zero, run, 3, 4, 5, 6));
+      run = i32x4.add(run, i32x4.shuffle(zero, run, 2, 3, 4, 5));
+      run = i32x4.sub(before, run);
+      v128.store(row + 4 * x, i32x4.add(run, v128.load(above + 4 * x)));
+      before = i32x4.shuffle(run, run, 3, 3, 3, 3);
+    }
+  }
+}
+
+function sumBetween(row: usize, left: usize, right: usize): v128 {
+  return i32x4.sub(v128.load(row + right), v128.load(row + left));
+}
+
+function sumWithin(top: usize, bottom: usize, left: usize, right: usize): v128 {
+  return i32x4.sub(sumBetween(bottom, left, right), sumBetween(top, left, right));
+}
+
+/** Counts around sixteen cells, and says whether any count is above zero. */
+function countAround(corner: usize): bool {
+  let first = i32x4.splat(0);
+  let second = first;
+  let third = first;
+  let fourth = first;
+  for (let rectangle = rectangles; rectangle < rectanglesEnd; rectangle += 16) {
+    const left = 4 * load<u32>(rectangle);
+    const top = corner + load<u32>(rectangle, 4) * sumsStride;
+    const right = 4 * load<u32>(rectangle, 8);
+    const bottom = corner + load<u32>(rectangle, 12) * sumsStride;
+    first = i32x4.add(first, sumWithin(top, bottom, left, right));
+    second = i32x4.add(second, sumWithin(top + 16, bottom + 16, left, right));
+    third = i32x4.add(third, sumWithin(top + 32, bottom + 32, left, right));
+    fourth = i32x4.add(fourth, sumWithin(top + 48, bottom + 48, left, right));
+  }
+  v128.store(COUNTS, first);
+  v128.store(COUNTS, second, 16);
+  v128.store(COUNTS, third, 32);
+  v128.store(COUNTS, fourth, 48);
+  return v128.any_true(v128.or(v128.or(first, second), v128.or(third, fourth)));
+}
+
+function lookUp(cells: v128, isCrowded: bool): v128 {
+  const isLive = i8x16.eq(cells, i8x16.splat(1));
+  if (!isCrowded) {
+    return v128.bitselect(v128.load8_splat(answers, 1), v128.load8_splat(answers), isLive);
+  }
+  v128.store(LIVES, i8x16.neg(isLive));
+  for (let i = 0; i < 16; i++) {
+    store<u8>(LIVES + i, load<u8>(answers + 2 * load<u32>(COUNTS + 4 * i) + load<u8>(LIVES + i)));
+  }
+  return v128.load(LIVES);
+}
+
+export function stepRange(
+  cells: usize,
+  stride: usize,
+  target: usize,
+  width: i32,
+  height: i32,
+  stateCount: i32,
+): void {
+  const states = i8x16.splat(i8(stateCount));
+  const wholeWidth = ((width + 15) & -16) + 2 * radius;
+  sumAreas(cells - radius * (stride + 1), stride, wholeWidth, height + 2 * radius);
+  for (let y = 0; y < height; y++, cells += stride, target += stride) {
+    for (let x = 0; x < width; x += 16) {
+      const own = v128.load(cells + x);
+      const lives = lookUp(own, countAround(sums + y * sumsStride + 4 * x));
+      v128.store(target + x, decayed(own, lives, states));
+    }
+  }
+}

@@ -1,0 +1,66 @@
+// Questions about the tiles of one phase. Only tiles that changed are counted again.
+
+import { boxBlock, countBlock, emptyBox } from '../blocks';
+import { plotBlock } from '../sample';
+import { groupOf, rowBytes, side, STALE, tileAt, tileLimit } from './store';
+
+const TOTALS = memory.data(16, 8);
+
+export function countTiles(phase: i32): i64 {
+  let total = load<i64>(TOTALS + 8 * phase);
+  for (let group: u32 = 0; group << 6 < tileLimit; group++) {
+    const address = groupOf(STALE + phase, group);
+    for (let stale = load<u64>(address); stale; stale &= stale - 1) {
+      const tile = tileAt((group << 6) + u32(ctz(stale)));
+      const count = countBlock(tile.cells(phase), rowBytes, side, side);
+      total += i64(count) - tile.population(phase);
+      tile.setPopulation(phase, count);
+    }
+    store<u64>(address, 0);
+  }
+  store<i64>(TOTALS + 8 * phase, total);
+  return total;
+}
+
+/** Finds the outermost tiles that have cells, and looks inside those alone. */
+export function boxTiles(phase: i32): void {
+  countTiles(phase);
+  let left = i64.MAX_VALUE;
+  let top = left;
+  let right = i64.MIN_VALUE;
+  let bottom = right;
+  for (let number: u32 = 1; number < tileLimit; number++) {
+    const tile = tileAt(number);
+    if (!tile.population(phase)) continue;
+    left = min(left, tile.x);
+    right = max(right, tile.x);
+    top = min(top, tile.y);
+    bottom = max(bottom, tile.y);
+  }
+  emptyBox();
+  for (let number: u32 = 1; number < tileLimit; number++) {
+    const tile = tileAt(number);
+    const isOutermost = tile.x == left || tile.x == right || tile.y == top || tile.y == bottom;
+    if (isOutermost) boxBlock(tile.cells(phase), rowBytes, side, side, tile.x, tile.y);
+  }
+}
+
+export function plotTiles(phase: i32): void {
+  for (let number: u32 = 1; number < tileLimit; number++) {
+    const tile = tileAt(number);
+    if (tile.isUsed) plotBlock(tile.cells(phase), rowBytes, side, side, tile.x, tile.y);
+  }
+}
+
+/** The address of a tile's cells, or 0 if it has none. The phase must have been counted. */
+export function tileCells(number: u32, phase: i32): usize {
+  return tileAt(number).population(phase) ? tileAt(number).cells(phase) : 0;
+}
+
+export function tileLeft(number: u32): f64 {
+  return f64(tileAt(number).x);
+}
+
+export function tileTop(number: u32): f64 {
+  return f64(tileAt(number).y);
+}

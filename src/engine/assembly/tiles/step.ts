@@ -1,0 +1,262 @@
+// A tile holds an even and an odd generation, so a step overwrites the generation before last.
+// Where nothing in or next to a tile differs from then, the old cells are already the right ones:
+// still lifes and period-2 oscillators cost nothing. A change makes the tiles it can reach due.
+
+import {
+  boxBlock,
+  boxBottom,
+  boxLeft,
+  boxRight,
+  boxRow,
+  boxTop,
+  emptyBox,
+  fillRow,
+  usesBits,
+} from '../blocks';
+import { allocate } from '../heap';
+import { stepColumn, useParity } from '../kernels/bits';
+import { stepBytes } from '../kernels/bytes';
+import { SWEEP_SLACK } from '../tuning';
+import { countTiles } from './census';
+import {
+  DUE,
+  eastwards,
+  freeEmptyTiles,
+  groupOf,
+  include,
+  indexCopiedTiles,
+  isNearlyFull,
+  openTileStore,
+  requireTile,
+  rowBytes,
+  side,
+  southwards,
+  STALE,
+  Tile,
+  tileAt,
+  tileCount,
+  tileLimit,
+  Way,
+} from './store';
+
+const LAST_ROW = 124;
+
+/** Counted from the tiles' first generation, and right even after a step has been refused. */
+export let generationsStepped: f64 = 0;
+let phase = 0;
+let radius = 0;
+let countAfterSweep: u32 = 0;
+/** A byte tile is stepped from a copy with its border around it, into a second one. */
+let gathered: usize = 0;
+let stepped: usize = 0;
+let stride: usize = 0;
+let lastFilled: u32 = 0;
+
+export function openTiles(tileSide: i32, reach: i32, parity: i32, maxBytes: f64): void {
+  radius = reach;
+  phase = parity;
+  if (!usesBits) {
+    const margin = (radius + 15) & -16;
+    stride = tileSide + 2 * margin;
+    gathered = allocate(stride * (tileSide + 2 * radius)) + stride * radius + margin;
+    stepped = allocate(stride * tileSide);
+  }
+  openTileStore(tileSide, maxBytes);
+}
+
+function wake(tile: Tile, way: i32, changedPhase: i32): Tile {
+  let number = tile.neighbour(way);
+  if (!number) number = requireTile(tile.x + eastwards(way), tile.y + southwards(way));
+  include(DUE + changedPhase, number);
+  return tileAt(number);
+}
+
+/** Takes the bits that changed in the top row, in any row and in the bottom row. */
+function spreadBits(tile: Tile, changedPhase: i32, top: u32, any: u32, bottom: u32): void {
+  const above = tile.buffer(changedPhase);
+  if (any & 1) wake(tile, Way.West, changedPhase);
+  if (any >> 31) wake(tile, Way.East, changedPhase);
+  if (top) {
+    const north = wake(tile, Way.North, changedPhase);
+    store<u32>(north.buffer(changedPhase), load<u32>(above, 4), LAST_ROW + 8);
+    if (top & 1) wake(tile, Way.NorthWest, changedPhase);
+    if (top >> 31) wake(tile, Way.NorthEast, changedPhase);
+  }
+  if (bottom) {
+    const south = wake(tile, Way.South, changedPhase);
+    store<u32>(south.buffer(changedPhase), load<u32>(above, LAST_ROW + 4));
+    if (bottom & 1) wake(tile, Way.SouthWest, changedPhase);
+    if (bottom >> 31) wake(tile, Way.SouthEast, changedPhase);
+  }
+}
+
+/** Wakes the neighbours within reach of the box, which is in the tile's own coordinates. */
+function spreadBox(tile: Tile, changedPhase: i32): void {
+  for (let way = 0; way < 8; way++) {
+    const x = eastwards(way);
+    const y = southwards(way);
+    const reachesAcross = boxRight + radius >= x && boxLeft - radius < x + side;
+    const reachesDown = boxBottom + radius >= y && boxTop - radius < y + side;
+    if (reachesAcross && reachesDown) wake(tile, way, changedPhase);
+  }
+}
+
+function stepBitTile(tile: Tile, from: i32): bool {
+  const target = tile.buffer(from ^ 1) + 4;
+  const top = load<u32>(target);
+  const bottom = load<u32>(target, LAST_ROW);
+  const west = tileAt(tile.neighbour(Way.West)).buffer(from);
+  const east = tileAt(tile.neighbour(Way.East)).buffer(from);
+  const changes = stepColumn(west, tile.buffer(from), east, target, 32);
+  if (!changes) return false;
+  spreadBits(
+    tile,
+    from ^ 1,
+    top ^ load<u32>(target),
+    changes,
+    bottom ^ load<u32>(target, LAST_ROW),
+  );
+  return true;
+}
+
+/** Copies the part of a tile, placed at (x, y), that lies within reach, in whole vectors. */
+function gather(tile: Tile, x: i32, y: i32): void {
+  const left = max(x, -radius & -16);
+  const width: usize = min(x + side, side + radius) - left;
+  const top = max(y, -radius);
+  let source = tile.buffer(phase) + (top - y) * side + left - x;
+  let target = gathered + top * stride + left;
+  for (let rows = min(y + side, side + radius) - top; rows > 0; rows--) {
+    for (let at: usize = 0; at < width; at += 16) v128.store(target + at, v128.load(source + at));
+    source += side;
+    target += stride;
+  }
+}
+
+function stepByteTile(tile: Tile): bool {
+  gather(tile, 0, 0);
+  for (let way = 0; way < 8; way++) {
+    gather(tileAt(tile.neighbour(way)), eastwards(way), southwards(way));
+  }
+  stepBytes(gathered, stride, stepped, side, side);
+  emptyBox();
+  for (let x = 0; x < side; x += 16) {
+    let columns = 0;
+    let first = side;
+    let last = 0;
+    for (let y = 0; y < side; y++) {
+      const target = tile.buffer(phase ^ 1) + y * side + x;
+      const cells = v128.load(stepped + y * stride + x);
+      const changes = i8x16.bitmask(i8x16.ne(cells, v128.load(target)));
+      v128.store(target, cells);
+      columns |= changes;
+      first = select(min(first, y), first, changes);
+      last = select(y, last, changes);
+    }
+    boxRow(columns, x, first);
+    boxRow(columns, x, last);
+  }
+  if (boxLeft > boxRight) return false;
+  spreadBox(tile, phase ^ 1);
+  return true;
+}
+
+/** Gives the number of tiles stepped. */
+function stepGeneration(): i32 {
+  const from = phase;
+  let work = 0;
+  useParity(from);
+  for (let group: u32 = 0; group << 6 < tileLimit; group++) {
+    let due = load<u64>(groupOf(DUE + from, group));
+    if (!due) continue;
+    store<u64>(groupOf(DUE + from, group), 0);
+    work += i32(popcnt(due));
+    let changed: u64 = 0;
+    for (; due; due &= due - 1) {
+      const tile = tileAt((group << 6) + u32(ctz(due)));
+      if (usesBits ? stepBitTile(tile, from) : stepByteTile(tile)) changed |= due & -due;
+    }
+    const nextDue = groupOf(DUE + (from ^ 1), group);
+    const nextStale = groupOf(STALE + (from ^ 1), group);
+    store<u64>(nextDue, load<u64>(nextDue) | changed);
+    store<u64>(nextStale, load<u64>(nextStale) | changed);
+  }
+  phase ^= 1;
+  generationsStepped++;
+  return work;
+}
+
+function sweepIfGrown(): void {
+  const threshold = isNearlyFull() ? countAfterSweep : 2 * countAfterSweep + SWEEP_SLACK;
+  if (tileCount <= threshold) return;
+  countTiles(0);
+  countTiles(1);
+  freeEmptyTiles();
+  countAfterSweep = tileCount;
+}
+
+/** Stops early once about `work` tiles have been stepped. */
+export function stepTiles(generations: f64, work: i32): void {
+  for (; generations > 0 && work > 0; generations--) {
+    sweepIfGrown();
+    const tilesStepped = stepGeneration();
+    if (!tilesStepped) {
+      phase ^= i32(i64(generations - 1) & 1);
+      generationsStepped += generations - 1;
+      return;
+    }
+    work -= tilesStepped + 1 + (tileLimit >> 10);
+  }
+}
+
+/** The cells of a tile that is being loaded. */
+export function cellsToFill(x: f64, y: f64): usize {
+  const left = i64(x) & -side;
+  const top = i64(y) & -side;
+  const last = tileAt(lastFilled);
+  if (!lastFilled || last.x != left || last.y != top) lastFilled = requireTile(left, top);
+  return tileAt(lastFilled).cells(phase);
+}
+
+export function fillTileRun(x: f64, y: f64, length: f64, state: u8): void {
+  while (length > 0) {
+    const offset = i32(i64(x)) & (side - 1);
+    const part = i32(min<f64>(length, side - offset));
+    fillRow(cellsToFill(x, y) + (i32(i64(y)) & (side - 1)) * rowBytes, offset, part, state);
+    x += part;
+    length -= part;
+  }
+}
+
+/** The other phase need not hold this one's past, so nothing is skipped for two generations. */
+function distrust(number: u32): void {
+  for (let either = 0; either < 2; either++) {
+    include(DUE + either, number);
+    include(STALE + either, number);
+    tileAt(number).setPopulation(either, 0);
+  }
+}
+
+/** Ends loading, as if every cell had just changed. */
+export function startTiles(): void {
+  for (let number = tileLimit - 1; number > 0; number--) {
+    const tile = tileAt(number);
+    const cells = tile.cells(phase);
+    distrust(number);
+    if (usesBits) {
+      let any: u32 = 0;
+      for (let at = 0; at <= LAST_ROW; at += 4) any |= load<u32>(cells + at);
+      spreadBits(tile, phase, load<u32>(cells), any, load<u32>(cells, LAST_ROW));
+    } else {
+      emptyBox();
+      boxBlock(cells, side, side, side, 0, 0);
+      if (boxLeft <= boxRight) spreadBox(tile, phase);
+    }
+  }
+  countAfterSweep = tileCount;
+}
+
+export function adoptTiles(limit: u32): void {
+  indexCopiedTiles(limit);
+  for (let number: u32 = 1; number < limit; number++) if (tileAt(number).isUsed) distrust(number);
+}

@@ -1,0 +1,226 @@
+// The tiles of the infinite plane, by number. Tile 0 stays empty and stands for every absent one.
+// In memory: the tiles, then four interleaved sets of them as bitmaps, then a hash table by position.
+
+import { usesBits } from '../blocks';
+import { allocate, moveHeapEnd } from '../heap';
+import { refuseDistance, refuseMemory } from '../host';
+
+/** Opposite directions add up to 7. */
+export const enum Way {
+  NorthWest,
+  North,
+  NorthEast,
+  West,
+  East,
+  SouthWest,
+  South,
+  SouthEast,
+}
+
+/** Add a phase to either. A due tile must be stepped, and a stale one counted again. */
+export const DUE = 0;
+export const STALE = 2;
+
+const HEADER_BYTES = 64;
+/** A bit tile has a ghost row above and below, which its neighbours keep up to date. */
+const BIT_BUFFER_BYTES = 144;
+const GROUP_BYTES = 32;
+const FARTHEST: i64 = 1 << 53;
+
+/** The header. Eight neighbours and two populations follow, then a buffer for each phase. */
+@unmanaged
+export class Tile {
+  x: i64;
+  y: i64;
+  /** In its hash chain, or in the list of free tiles. */
+  next: u32;
+  isUsed: bool;
+
+  @inline neighbour(way: i32): u32 {
+    return load<u32>(changetype<usize>(this) + 4 * way, 24);
+  }
+
+  @inline link(way: i32, number: u32): void {
+    store<u32>(changetype<usize>(this) + 4 * way, number, 24);
+  }
+
+  @inline population(phase: i32): u32 {
+    return load<u32>(changetype<usize>(this) + 4 * phase, 56);
+  }
+
+  @inline setPopulation(phase: i32, count: u32): void {
+    store<u32>(changetype<usize>(this) + 4 * phase, count, 56);
+  }
+
+  @inline buffer(phase: i32): usize {
+    return changetype<usize>(this) + HEADER_BYTES + phase * bufferBytes;
+  }
+
+  @inline cells(phase: i32): usize {
+    return this.buffer(phase) + (usesBits ? 4 : 0);
+  }
+}
+
+export let side = 0;
+export let rowBytes: usize = 0;
+export let tiles: usize = 0;
+export let tileBytes: usize = 0;
+/** One more than the highest number ever given out. */
+export let tileLimit: u32 = 1;
+export let tileCount: u32 = 0;
+let bufferBytes: usize = 0;
+let capacity: u32 = 0;
+let mostTiles: u32 = 0;
+let sets: usize = 0;
+let buckets: usize = 0;
+let firstFree: u32 = 0;
+
+export function openTileStore(tileSide: i32, maxBytes: f64): void {
+  side = tileSide;
+  rowBytes = usesBits ? 4 : side;
+  bufferBytes = usesBits ? BIT_BUFFER_BYTES : side * side;
+  tileBytes = HEADER_BYTES + 2 * bufferBytes;
+  mostTiles = u32(maxBytes / (tileBytes + 5));
+  tiles = allocate(tileBytes);
+  resize(16);
+}
+
+export function tileAt(number: u32): Tile {
+  return changetype<Tile>(tiles + number * tileBytes);
+}
+
+/** The address of the 64 bits of a set that start at tile 64 * group. */
+export function groupOf(set: i32, group: u32): usize {
+  return sets + group * GROUP_BYTES + 8 * set;
+}
+
+export function include(set: i32, number: u32): void {
+  const group = groupOf(set, number >> 6);
+  store<u64>(group, load<u64>(group) | (u64(1) << number));
+}
+
+function includes(set: i32, number: u32): bool {
+  return ((load<u64>(groupOf(set, number >> 6)) >> number) & 1) != 0;
+}
+
+function bucketOf(x: i64, y: i64): usize {
+  const hash = u64(x * 0x9e3779b97f4a7c15 + y * 0xc2b2ae3d27d4eb4f) >> 32;
+  return buckets + 4 * usize((hash * capacity) >> 32);
+}
+
+function enter(number: u32): void {
+  const tile = tileAt(number);
+  const bucket = bucketOf(tile.x, tile.y);
+  tile.next = load<u32>(bucket);
+  store<u32>(bucket, number);
+  tileCount++;
+}
+
+function reindex(): void {
+  memory.fill(buckets, 0, 4 * capacity);
+  firstFree = tileCount = 0;
+  for (let number = tileLimit - 1; number > 0; number--) {
+    if (tileAt(number).isUsed) {
+      enter(number);
+    } else {
+      tileAt(number).next = firstFree;
+      firstFree = number;
+    }
+  }
+}
+
+function setBytes(tileTotal: u32): usize {
+  return ((tileTotal + 63) >> 6) * GROUP_BYTES;
+}
+
+function resize(wanted: u32): void {
+  const granted = min(wanted, mostTiles);
+  if (granted <= capacity) refuseMemory();
+  const newSets = tiles + granted * tileBytes;
+  moveHeapEnd(u64(newSets) + setBytes(granted) + 4 * granted);
+  memory.copy(newSets, sets, setBytes(capacity));
+  memory.fill(newSets + setBytes(capacity), 0, setBytes(granted) - setBytes(capacity));
+  sets = newSets;
+  buckets = newSets + setBytes(granted);
+  capacity = granted;
+  reindex();
+}
+
+/** Makes room for another instance's tiles, which JavaScript copies in before `adoptTiles`. */
+export function reserveTiles(limit: u32): void {
+  if (limit > capacity) resize(limit);
+}
+
+export function indexCopiedTiles(limit: u32): void {
+  tileLimit = limit;
+  reindex();
+}
+
+function find(x: i64, y: i64): u32 {
+  let number = load<u32>(bucketOf(x, y));
+  while (number && (tileAt(number).x != x || tileAt(number).y != y)) number = tileAt(number).next;
+  return number;
+}
+
+/** How many cells east the tile in a direction starts. */
+export function eastwards(way: i32): i32 {
+  return (((way < Way.East ? way : way + 1) % 3) - 1) * side;
+}
+
+export function southwards(way: i32): i32 {
+  return ((way < Way.East ? way : way + 1) / 3 - 1) * side;
+}
+
+function takeNumber(): u32 {
+  const number = firstFree;
+  if (number) {
+    firstFree = tileAt(number).next;
+    return number;
+  }
+  if (tileLimit >= capacity) resize(2 * capacity);
+  return tileLimit++;
+}
+
+/** Finds or makes the tile whose top-left cell is (x, y). */
+export function requireTile(x: i64, y: i64): u32 {
+  let number = find(x, y);
+  if (number) return number;
+  if (max(abs(x), abs(y)) > FARTHEST) refuseDistance();
+  number = takeNumber();
+  const tile = tileAt(number);
+  memory.fill(changetype<usize>(tile), 0, tileBytes);
+  tile.x = x;
+  tile.y = y;
+  tile.isUsed = true;
+  enter(number);
+  for (let way = 0; way < 8; way++) {
+    const other = find(x + eastwards(way), y + southwards(way));
+    tile.link(way, other);
+    if (other) tileAt(other).link(7 - way, number);
+  }
+  return number;
+}
+
+function isIdleAndEmpty(number: u32): bool {
+  if (includes(DUE, number) || includes(DUE + 1, number)) return false;
+  const tile = tileAt(number);
+  for (let at = tile.buffer(0); at < tile.buffer(2); at += 16) {
+    if (v128.any_true(v128.load(at))) return false;
+  }
+  return true;
+}
+
+/** Neither phase may have stale tiles. */
+export function freeEmptyTiles(): void {
+  for (let number: u32 = 1; number < tileLimit; number++) {
+    const tile = tileAt(number);
+    if (!tile.isUsed || !isIdleAndEmpty(number)) continue;
+    tile.isUsed = false;
+    for (let way = 0; way < 8; way++) tileAt(tile.neighbour(way)).link(7 - way, 0);
+  }
+  reindex();
+}
+
+export function isNearlyFull(): bool {
+  return tileCount > mostTiles - mostTiles / 4;
+}

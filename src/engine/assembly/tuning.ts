@@ -1,0 +1,13 @@
+// Constants that change speed and memory, never a result. JavaScript's are in ../tuning.ts.
+
+/** A table rule's cache has 2^this entries, and starts again when half are used. */
+export const ANSWER_CACHE_BITS = 18;
+/** Empty tiles are freed when the tiles have doubled, and grown by this many. */
+export const SWEEP_SLACK: u32 = 64;
+export const FIRST_NODE_CAPACITY: u32 = 1 << 14;
+/** HashLife's hash table has this many entries for each node that it could hold. */
+export const ENTRIES_PER_NODE: u32 = 2;
+/** A collection that leaves more of the store in use is repeated, forgetting results. */
+export const CROWDED_SHARE: f64 = 0.7;
+/** If more than this share is still in use, the run cannot fit. */
+export const FULL_SHARE: f64 = 0.95;

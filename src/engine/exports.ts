@@ -1,0 +1,89 @@
+type Address = number;
+type NodeId = number;
+type Global<Value = number> = { readonly value: Value };
+type BlockArguments = [cells: Address, stride: number, width: number, height: number];
+type PlacedBlockArguments = [...BlockArguments, x: bigint, y: bigint];
+
+/** What assembly/index.ts exports. Addresses past 2 GiB come back negative, so take `>>> 0`. */
+export interface Exports {
+  readonly memory: WebAssembly.Memory;
+  allocate(bytes: number): Address;
+
+  useBitKernel(evenProgram: Address, oddProgram: Address): void;
+  useByteKernel(family: number, states: number): void;
+  useGenerationsTables(tables: Address): void;
+  useRangeTables(
+    radius: number,
+    side: number,
+    list: Address,
+    count: number,
+    answers: Address,
+  ): void;
+  useAnswerCache(reads: number): void;
+
+  fillRow(row: Address, x: number, length: number, state: number): void;
+  countBlock(...block: BlockArguments): number;
+  emptyBox(): void;
+  boxBlock(...block: PlacedBlockArguments): void;
+  readonly boxLeft: Global<bigint>;
+  readonly boxTop: Global<bigint>;
+  readonly boxRight: Global<bigint>;
+  readonly boxBottom: Global<bigint>;
+  beginSample(x: number, y: number, w: number, h: number, level: number, mode: number): Address;
+  plotBlock(...block: PlacedBlockArguments): void;
+
+  copyGhosts(buffer: Address, list: Address, count: number): void;
+  stepBitGrid(
+    cells: Address,
+    stride: number,
+    target: Address,
+    columns: number,
+    height: number,
+    firstMask: number,
+    lastMask: number,
+    parity: number,
+  ): void;
+  stepByteGrid(
+    cells: Address,
+    stride: number,
+    to: Address,
+    w: number,
+    h: number,
+    side: number,
+  ): void;
+
+  openTiles(side: number, radius: number, parity: number, maxBytes: number): void;
+  cellsToFill(x: number, y: number): Address;
+  fillTileRun(x: number, y: number, length: number, state: number): void;
+  startTiles(): void;
+  reserveTiles(limit: number): void;
+  adoptTiles(limit: number): void;
+  stepTiles(generations: number, work: number): void;
+  countTiles(phase: number): bigint;
+  boxTiles(phase: number): void;
+  plotTiles(phase: number): void;
+  tileCells(tile: number, phase: number): Address;
+  tileLeft(tile: number): number;
+  tileTop(tile: number): number;
+  readonly generationsStepped: Global;
+  readonly tiles: Global;
+  readonly tileBytes: Global;
+  readonly tileCount: Global;
+  readonly tileLimit: Global;
+
+  readonly BLOCK: Global;
+  openNodes(maxBytes: number): void;
+  join(level: number, nw: NodeId, ne: NodeId, sw: NodeId, se: NodeId): NodeId;
+  cut(level: number, x: number, y: number): NodeId;
+  draw(node: NodeId, level: number, target: Address): void;
+  levelOf(node: NodeId): number;
+  narrowed(root: NodeId): NodeId;
+  moved(root: NodeId, x: number, y: number): NodeId;
+  leap(root: NodeId, generations: number, budget: number): NodeId;
+  markRoot(root: NodeId): void;
+  collectIfFull(): void;
+  countNode(node: NodeId): number;
+  countBlocks(node: NodeId, limit: number): number;
+  boxNode(node: NodeId): void;
+  plotTree(root: NodeId): void;
+}

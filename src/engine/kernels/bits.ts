@@ -1,0 +1,75 @@
+import { CELL_NANOSECONDS } from '../tuning.js';
+import { decisionDiagram } from './diagram.js';
+import { NEAREST_NEIGHBOURS, type Kernel } from './kernel.js';
+
+const CIRCUITS = { conway: 0, totalistic: 1, diagram: 2 };
+const CENTRE = 16;
+const TOTALS = 10;
+
+function liveCount(index: number): number {
+  return index === 0 ? 0 : 1 + liveCount(index & (index - 1));
+}
+
+/** The answers for a dead cell and for a live one, by the total of all nine, if that decides. */
+function answersByTotal(lives: Uint8Array): [number[], number[]] | null {
+  const answers: [number[], number[]] = [[], []];
+  for (const [index, answer] of lives.entries()) {
+    const known = (answers[index & CENTRE ? 1 : 0][liveCount(index)] ??= answer);
+    if (known !== answer) return null;
+  }
+  return answers;
+}
+
+/** As vector masks, the coefficients of a polynomial modulo 2 in the bits of the total. */
+function polynomialMasks(valueAt: (total: number) => number): number[] {
+  return Array.from({ length: TOTALS }, (_, term) => {
+    let coefficient = 0;
+    for (let total = 0; total <= term; total++) {
+      if ((total & term) === total) coefficient ^= valueAt(total);
+    }
+    return new Array<number>(4).fill(-coefficient);
+  }).flat();
+}
+
+function program(circuit: number, body: readonly number[] = []): Int32Array {
+  return Int32Array.from([circuit, body.length, 0, 0, ...body]);
+}
+
+/** The cheapest of the circuits in assembly/kernels/bits.ts that can run a rule. */
+function compile(lives: Uint8Array): Int32Array {
+  const answers = answersByTotal(lives);
+  if (!answers) return program(CIRCUITS.diagram, decisionDiagram(lives));
+  const [ifDead, ifLive] = answers;
+  const isConway =
+    ifDead.every((answer, total) => answer === Number(total === 3)) &&
+    ifLive.every((answer, total) => answer === Number(total === 3 || total === 4));
+  if (isConway) return program(CIRCUITS.conway);
+  return program(CIRCUITS.totalistic, [
+    ...polynomialMasks((total) => ifDead[total] ?? 0),
+    ...polynomialMasks((total) => (ifDead[total] ?? 0) ^ (ifLive[total] ?? 0)),
+  ]);
+}
+
+/**
+ * The rules for even and odd generations, in which empty space stays empty. As in Golly, a B0
+ * rule shows odd generations inverted, or every generation if full space stays full.
+ */
+function withoutB0(lives: Uint8Array): Uint8Array[] {
+  if (!lives[0]) return [lives];
+  const invert = (table: Uint8Array): Uint8Array => table.map((answer) => answer ^ 1);
+  return lives[511] ? [invert(lives.toReversed())] : [invert(lives), lives.toReversed()];
+}
+
+export function bitKernel(lives: Uint8Array): Kernel {
+  const programs = withoutB0(lives).map(compile);
+  return {
+    ...NEAREST_NEIGHBOURS,
+    usesBits: true,
+    cellNanoseconds: CELL_NANOSECONDS.bits,
+    canLeap: programs.length === 1,
+    install(machine) {
+      const [even, odd = even] = programs.map((words) => machine.store(words));
+      machine.wasm.useBitKernel(even, odd);
+    },
+  };
+}

@@ -1,0 +1,23 @@
+import type { Machine } from '../machine.js';
+
+/** How blocks of cells are stepped under one rule, wherever they lie. */
+export interface Kernel {
+  /** A bit for each cell, or else a byte. */
+  readonly usesBits: boolean;
+  /** How far a cell looks. */
+  readonly radius: number;
+  /** The side of a tile, and of the largest byte block that can be stepped at once. */
+  readonly side: number;
+  readonly cellNanoseconds: number;
+  /** Whether HashLife can run it: radius 1, and the same in every generation. */
+  readonly canLeap: boolean;
+  /** Whether cells are born in empty space, which only a bounded grid can hold. */
+  readonly fillsSpace: boolean;
+  /** Writes the rule's tables into a new machine. */
+  install(machine: Pick<Machine, 'wasm' | 'store'>): void;
+  /** Answers for a table rule. See `askRule` in assembly/host.ts. */
+  readonly ask?: (above: number, beside: number, below: number) => number;
+}
+
+/** What most kernels have in common. HashLife's blocks are of this side too. */
+export const NEAREST_NEIGHBOURS = { radius: 1, side: 32, canLeap: true, fillsSpace: false };

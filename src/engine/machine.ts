@@ -1,0 +1,132 @@
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import type { RunVisitor } from '../model/cells.js';
+import { rectBetween, type Rect } from '../model/rect.js';
+import type { Downsample, Sample } from '../model/world.js';
+import type { Exports } from './exports.js';
+import type { Kernel } from './kernels/kernel.js';
+import { MemoryError, tooFar } from './limits.js';
+
+/** Cells in a machine's memory, in the format that assembly/blocks.ts describes. */
+export interface Block extends Rect {
+  readonly address: number;
+  readonly stride: number;
+}
+
+const SAMPLE_MODES: readonly Downsample[] = ['density', 'max', 'nearest'];
+
+let compiled: WebAssembly.Module | undefined;
+
+function engineModule(): WebAssembly.Module {
+  return (compiled ??= new WebAssembly.Module(
+    readFileSync(createRequire(import.meta.url).resolve('#dist/engine.wasm')),
+  ));
+}
+
+/** The box between two inclusive corners, provided that all of it is exact. */
+export function exactBounds(left: number, top: number, right: number, bottom: number): Rect {
+  const bounds = rectBetween(left, top, right + 1, bottom + 1);
+  const numbers = [left, top, right, bottom, bounds.width, bounds.height];
+  if (!numbers.every(Number.isSafeInteger)) throw tooFar();
+  return bounds;
+}
+
+/** A WebAssembly instance that has one rule's kernel, and room for one store of cells. */
+export class Machine {
+  readonly wasm: Exports;
+  private view = new Uint8Array();
+
+  constructor(
+    readonly kernel: Kernel,
+    readonly maxMemory: number,
+    markRoots = (): void => {},
+  ) {
+    const host = {
+      askRule: kernel.ask ?? (() => 0),
+      markRoots,
+      refuseMemory(): never {
+        throw new MemoryError(maxMemory);
+      },
+      refuseDistance(): never {
+        throw tooFar();
+      },
+    };
+    this.wasm = new WebAssembly.Instance(engineModule(), { host }).exports as unknown as Exports;
+    kernel.install(this);
+  }
+
+  /** All of memory, until it next grows. */
+  get bytes(): Uint8Array {
+    if (this.view.length === 0) this.view = new Uint8Array(this.wasm.memory.buffer);
+    return this.view;
+  }
+
+  /** Copies data in, and gives its address. */
+  store({ buffer, byteOffset, byteLength }: ArrayBufferView): number {
+    const address = this.wasm.allocate(byteLength) >>> 0;
+    this.bytes.set(new Uint8Array(buffer, byteOffset, byteLength), address);
+    return address;
+  }
+
+  copyFrom(source: Machine, from: number, to: number, length: number): void {
+    this.bytes.set(source.bytes.subarray(from, from + length), to);
+  }
+
+  /** The box that `measure` leaves behind. */
+  bounds(measure: () => void): Rect | null {
+    const { wasm } = this;
+    wasm.emptyBox();
+    measure();
+    const [left, right] = [Number(wasm.boxLeft.value), Number(wasm.boxRight.value)];
+    if (left > right) return null;
+    return exactBounds(left, Number(wasm.boxTop.value), right, Number(wasm.boxBottom.value));
+  }
+
+  /** The sample that `plot` draws. */
+  sample(region: Rect, level: number, wanted: Downsample, plot: () => void): Sample {
+    const { x, y, width, height } = region;
+    const mode = level === 0 ? 'max' : wanted;
+    const address = this.wasm.beginSample(x, y, width, height, level, SAMPLE_MODES.indexOf(mode));
+    plot();
+    const [columns, rows] = [width / 2 ** level, height / 2 ** level];
+    const Values = mode === 'density' ? Float64Array : Uint8Array;
+    const values = new Values(this.wasm.memory.buffer, address >>> 0, columns * rows).slice();
+    return { columns, rows, values };
+  }
+
+  visitRuns({ address, stride, x, y, width, height }: Block, visit: RunVisitor): void {
+    for (let row = 0; row < height; row++, address += stride) {
+      if (this.kernel.usesBits) visitBitRuns(this.word(address), x, y + row, visit);
+      else visitByteRuns(this.bytes.subarray(address, address + width), x, y + row, visit);
+    }
+  }
+
+  word(address: number): number {
+    const { bytes } = this;
+    const low = bytes[address] | (bytes[address + 1] << 8);
+    return low | (bytes[address + 2] << 16) | (bytes[address + 3] << 24);
+  }
+}
+
+function lowestBit(bits: number): number {
+  return bits === 0 ? 32 : 31 - Math.clz32(bits & -bits);
+}
+
+function visitBitRuns(bits: number, x: number, y: number, visit: RunVisitor): void {
+  while (bits !== 0) {
+    const start = lowestBit(bits);
+    // Adding the lowest bit carries through its run, and sets the bit after it.
+    const carried = (bits + (1 << start)) | 0;
+    visit(x + start, y, lowestBit(carried) - start, 1);
+    bits &= carried;
+  }
+}
+
+function visitByteRuns(states: Uint8Array, x: number, y: number, visit: RunVisitor): void {
+  const width = states.length;
+  for (let start = 0, end = 1; start < width; start = end++) {
+    const state = states[start];
+    while (end < width && states[end] === state) end++;
+    if (state !== 0) visit(x + start, y, end - start, state);
+  }
+}

@@ -1,0 +1,30 @@
+// Constants that change speed, never a result. WebAssembly's are in assembly/tuning.ts.
+
+/** What one call of `stepToward` aims at, going by the estimates below. */
+export const SLICE_NANOSECONDS = 8e6;
+/** Rough costs of stepping one cell. */
+export const CELL_NANOSECONDS = { bits: 0.1, generations: 0.5, table: 3, range: 2, custom: 50 };
+export const RANGE_RECTANGLE_NANOSECONDS = 0.3;
+/** Tiles of a range rule are at least this wide, and at least twice the radius. */
+export const LEAST_RANGE_TILE = 64;
+
+/** Results that HashLife works out in one call of `stepToward`. */
+export const RESULTS_PER_SLICE = 20_000;
+/** Each later leap may be as long as all before it. */
+export const FIRST_LEAP = 64;
+
+/** Auto may lose this share of the time so far by trying HashLife... */
+export const TRIAL_SHARE = 0.12;
+/** ...and this share of the time that tiles would still need. */
+export const FORESIGHT_SHARE = 0.03;
+export const LEAST_TRIAL_MILLISECONDS = 8;
+/** A pace is the mean over about this long. */
+export const PACE_WINDOW_MILLISECONDS = 5;
+/** One pace must beat another by this factor to count as better. */
+export const PACE_MARGIN = 1.3;
+/** The least time that is worth a change of engine, for each 32x32 block to be converted. */
+export const SWITCH_MILLISECONDS_PER_BLOCK = 0.003;
+/** The share of blocks that tiles are taken to step, until they have been timed. */
+export const ASSUMED_ACTIVITY = 0.5;
+/** An idle HashLife store is kept for the next trial up to this share of the memory limit. */
+export const IDLE_STORE_SHARE = 0.25;

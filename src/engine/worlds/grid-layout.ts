@@ -1,0 +1,79 @@
+import type { Grid } from '../../model/grid.js';
+import type { Exports } from '../exports.js';
+import type { Kernel } from '../kernels/kernel.js';
+import type { Block } from '../machine.js';
+
+/** Where a grid's cells lie in a buffer. Here (0, 0) is the grid's top-left cell. */
+export interface GridLayout {
+  readonly bufferBytes: number;
+  /** The offsets that `copyGhosts` takes, in bits or in bytes. */
+  readonly offsetOf: (x: number, y: number) => number;
+  blocks(buffer: number): Block[];
+  fill(wasm: Exports, buffer: number, x: number, y: number, length: number, state: number): void;
+  step(wasm: Exports, buffer: number, target: number, generation: number): void;
+}
+
+const WORD_BITS = 32;
+const VECTOR_BYTES = 16;
+
+function roundUp(value: number, unit: number): number {
+  return Math.ceil(value / unit) * unit;
+}
+
+/** Columns of words that start at multiples of 32, with a spare column on either side. */
+function bitLayout(grid: Grid): GridLayout {
+  const { width, height } = grid;
+  const indent = grid.x & (WORD_BITS - 1);
+  const columns = Math.ceil((indent + width) / WORD_BITS);
+  const stride = roundUp(4 * height, VECTOR_BYTES) + VECTOR_BYTES;
+  const origin = stride + 4;
+  const firstMask = -1 << indent;
+  const lastMask = -1 >>> (columns * WORD_BITS - indent - width);
+  const wordOf = (x: number, y: number): number => origin + ((x + indent) >> 5) * stride + 4 * y;
+  const bitOf = (x: number): number => (x + indent) & (WORD_BITS - 1);
+  return {
+    bufferBytes: (columns + 2) * stride,
+    offsetOf: (x, y) => 8 * wordOf(x, y) + bitOf(x),
+    blocks: (buffer) =>
+      Array.from({ length: columns }, (_, column) => ({
+        address: buffer + origin + column * stride,
+        stride: 4,
+        x: grid.x - indent + column * WORD_BITS,
+        y: grid.y,
+        width: WORD_BITS,
+        height,
+      })),
+    fill(wasm, buffer, x, y, length) {
+      for (const end = x + length; x < end; x += WORD_BITS - bitOf(x)) {
+        wasm.fillRow(buffer + wordOf(x, y), bitOf(x), Math.min(end - x, WORD_BITS - bitOf(x)), 1);
+      }
+    },
+    step(wasm, buffer, target, generation) {
+      const [from, to] = [buffer + origin, target + origin];
+      wasm.stepBitGrid(from, stride, to, columns, height, firstMask, lastMask, generation & 1);
+    },
+  };
+}
+
+/** Rows of bytes, with room for the border and for whole vectors. */
+function byteLayout(grid: Grid, { radius, side }: Kernel): GridLayout {
+  const { width, height } = grid;
+  const stride = roundUp(width + 2 * radius, VECTOR_BYTES) + VECTOR_BYTES;
+  const offsetOf = (x: number, y: number): number => (y + radius) * stride + x + radius;
+  const origin = offsetOf(0, 0);
+  return {
+    bufferBytes: stride * (height + 2 * radius + 1),
+    offsetOf,
+    blocks: (buffer) => [{ ...grid, address: buffer + origin, stride }],
+    fill(wasm, buffer, x, y, length, state) {
+      wasm.fillRow(buffer + offsetOf(0, y), x, length, state);
+    },
+    step(wasm, buffer, target) {
+      wasm.stepByteGrid(buffer + origin, stride, target + origin, width, height, side);
+    },
+  };
+}
+
+export function layOut(grid: Grid, kernel: Kernel): GridLayout {
+  return kernel.usesBits ? bitLayout(grid) : byteLayout(grid, kernel);
+}

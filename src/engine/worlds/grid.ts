@@ -1,0 +1,129 @@
+import type { Cells, RunVisitor } from '../../model/cells.js';
+import { InputError } from '../../model/errors.js';
+import type { Grid } from '../../model/grid.js';
+import type { Rect } from '../../model/rect.js';
+import type { Rule } from '../../model/rule.js';
+import type { Downsample, Sample, World } from '../../model/world.js';
+import type { Kernel } from '../kernels/kernel.js';
+import { checkGeneration, MemoryError } from '../limits.js';
+import { Machine, type Block } from '../machine.js';
+import { SLICE_NANOSECONDS } from '../tuning.js';
+import { stepCustom } from './custom.js';
+import { layOut, type GridLayout } from './grid-layout.js';
+import { ghostCount, listGhosts } from './topology.js';
+
+/** Offsets of ghost cells are 32-bit numbers of bits. */
+const MOST_BIT_BUFFER_BYTES = 2 ** 29;
+/** A generation's fixed cost, which is all that a tiny grid has. */
+const GENERATION_NANOSECONDS = 200;
+
+/** What a grid world and its forks share. */
+interface Design {
+  readonly grid: Grid;
+  readonly rule: Rule;
+  readonly kernel: Kernel;
+  readonly maxMemory: number;
+  readonly layout: GridLayout;
+  readonly ghosts: Uint32Array;
+}
+
+/** A bounded grid, stored whole. Before each step, a border of ghost cells joins its edges. */
+export class GridWorld implements World {
+  private readonly machine: Machine;
+  private readonly ghostList: number;
+  private buffer: number;
+  private spare: number;
+
+  private constructor(
+    private readonly design: Design,
+    public generation: number,
+  ) {
+    this.machine = new Machine(design.kernel, design.maxMemory);
+    this.ghostList = this.machine.store(design.ghosts);
+    this.buffer = this.machine.wasm.allocate(design.layout.bufferBytes) >>> 0;
+    this.spare = this.machine.wasm.allocate(design.layout.bufferBytes) >>> 0;
+  }
+
+  static load(
+    cells: Cells,
+    generation: number,
+    given: Omit<Design, 'layout' | 'ghosts'>,
+  ): GridWorld {
+    const { grid, kernel, maxMemory } = given;
+    const layout = layOut(grid, kernel);
+    if (kernel.usesBits && layout.bufferBytes > MOST_BIT_BUFFER_BYTES) {
+      throw new InputError(`A ${grid.width}x${grid.height} grid is too large`, {
+        hint: 'A bounded grid holds up to 4 billion cells. The infinite plane has no such limit.',
+      });
+    }
+    if (2 * layout.bufferBytes + 16 * ghostCount(grid, kernel.radius) > maxMemory) {
+      throw new MemoryError(maxMemory, `A ${grid.width}x${grid.height} grid`);
+    }
+    const ghosts = listGhosts(grid, kernel.radius, layout.offsetOf);
+    const world = new GridWorld({ ...given, layout, ghosts }, generation);
+    const { wasm } = world.machine;
+    cells.forEachRun((x, y, length, state) => {
+      layout.fill(wasm, world.buffer, x - grid.x, y - grid.y, length, state);
+    });
+    return world;
+  }
+
+  stepToward(generation: number): void {
+    checkGeneration(generation);
+    const { grid, kernel } = this.design;
+    const cost = grid.width * grid.height * kernel.cellNanoseconds + GENERATION_NANOSECONDS;
+    const end = Math.min(generation, this.generation + Math.ceil(SLICE_NANOSECONDS / cost));
+    for (; this.generation < end; this.generation++) {
+      this.stepIntoSpare();
+      [this.buffer, this.spare] = [this.spare, this.buffer];
+    }
+  }
+
+  private stepIntoSpare(): void {
+    const { grid, rule, layout, ghosts } = this.design;
+    const { wasm, bytes } = this.machine;
+    if (rule.family === 'custom') {
+      const buffers = { cells: bytes.subarray(this.buffer), target: bytes.subarray(this.spare) };
+      stepCustom(rule, grid, layout, buffers, this.generation);
+    } else {
+      wasm.copyGhosts(this.buffer, this.ghostList, ghosts.length / 2);
+      layout.step(wasm, this.buffer, this.spare, this.generation);
+    }
+  }
+
+  private blocks(): Block[] {
+    return this.design.layout.blocks(this.buffer);
+  }
+
+  private passBlocksTo(operation: 'boxBlock' | 'plotBlock'): void {
+    for (const { address, stride, width, height, x, y } of this.blocks()) {
+      this.machine.wasm[operation](address, stride, width, height, BigInt(x), BigInt(y));
+    }
+  }
+
+  population(): bigint {
+    let count = 0;
+    for (const { address, stride, width, height } of this.blocks()) {
+      count += this.machine.wasm.countBlock(address, stride, width, height) >>> 0;
+    }
+    return BigInt(count);
+  }
+
+  bounds(): Rect | null {
+    return this.machine.bounds(() => this.passBlocksTo('boxBlock'));
+  }
+
+  sample(region: Rect, level: number, mode: Downsample): Sample {
+    return this.machine.sample(region, level, mode, () => this.passBlocksTo('plotBlock'));
+  }
+
+  forEachRun(visit: RunVisitor): void {
+    for (const block of this.blocks()) this.machine.visitRuns(block, visit);
+  }
+
+  fork(): GridWorld {
+    const fork = new GridWorld(this.design, this.generation);
+    fork.machine.copyFrom(this.machine, this.buffer, fork.buffer, this.design.layout.bufferBytes);
+    return fork;
+  }
+}

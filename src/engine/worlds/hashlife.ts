@@ -1,0 +1,91 @@
+import type { Rect } from '../../model/rect.js';
+import type { Downsample, Sample, World } from '../../model/world.js';
+import { checkGeneration } from '../limits.js';
+import type { Block, Machine } from '../machine.js';
+import { FIRST_LEAP, RESULTS_PER_SLICE } from '../tuning.js';
+import { BLOCK_LEVEL, type NodeStore } from './node-store.js';
+import { Plane } from './plane.js';
+import { treeBounds, treePopulation } from './tree-measures.js';
+
+/** What `leap` gives when its budget runs out. */
+const UNFINISHED = 1;
+
+/** The infinite plane as a tree of shared nodes that remember their future. See assembly/hashlife. */
+export class HashLifeWorld extends Plane implements World {
+  readonly machine: Machine;
+  /** The length of the leap that is under way, or 0. */
+  unfinishedLeap = 0;
+  private readonly reference: WeakRef<{ readonly root: number }>;
+  private budget = RESULTS_PER_SLICE;
+
+  constructor(
+    readonly store: NodeStore,
+    public root: number,
+    public generation: number,
+    private travelled = 0,
+  ) {
+    super();
+    this.machine = store.machine;
+    this.reference = store.register(this);
+  }
+
+  /** Leaps double in length, so that a long run shows progress at almost no cost. */
+  stepToward(generation: number): void {
+    checkGeneration(generation);
+    if (generation <= this.generation) return;
+    const { store, machine } = this;
+    // Forks that take turns can undo each other's work, so each turn gets longer until one is enough.
+    if (!this.unfinishedLeap) this.budget = RESULTS_PER_SLICE;
+    else if (store.lastLeaper !== this.reference) this.budget = Math.min(2 * this.budget, 2 ** 30);
+    store.lastLeaper = this.reference;
+
+    const span = Math.min(generation - this.generation, Math.max(FIRST_LEAP, this.travelled));
+    const root = machine.wasm.leap(this.root, span, this.budget);
+    this.unfinishedLeap = root === UNFINISHED ? span : 0;
+    if (this.unfinishedLeap) return;
+    this.root = root;
+    this.generation += span;
+    this.travelled += span;
+    machine.wasm.collectIfFull();
+  }
+
+  population(): bigint {
+    return treePopulation(this.store, this.root);
+  }
+
+  bounds(): Rect | null {
+    return treeBounds(this.store, this.root);
+  }
+
+  sample(region: Rect, level: number, mode: Downsample): Sample {
+    return this.machine.sample(region, level, mode, () => this.machine.wasm.plotTree(this.root));
+  }
+
+  /** Gives up, with some larger number, once there are more than `limit`. */
+  countBlocks(limit: number): number {
+    return this.machine.wasm.countBlocks(this.root, limit);
+  }
+
+  forEachBlock(visit: (block: Block) => void): void {
+    if (!this.root) return;
+    const { store, machine } = this;
+    const walk = (node: number, level: number, x: number, y: number): void => {
+      if (level === BLOCK_LEVEL) {
+        machine.wasm.draw(node, level, store.visitedBlock);
+        visit(this.blockAt(store.visitedBlock, x, y));
+        return;
+      }
+      const half = 2 ** (level - 1);
+      for (let index = 0; index < 4; index++) {
+        const quadrant = store.quadrant(node, index);
+        if (quadrant) walk(quadrant, level - 1, x + half * (index & 1), y + half * (index >> 1));
+      }
+    };
+    const level = machine.wasm.levelOf(this.root);
+    walk(this.root, level, -(2 ** (level - 1)), -(2 ** (level - 1)));
+  }
+
+  fork(): HashLifeWorld {
+    return new HashLifeWorld(this.store, this.root, this.generation, this.travelled);
+  }
+}

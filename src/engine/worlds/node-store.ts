@@ -1,0 +1,52 @@
+import type { Kernel } from '../kernels/kernel.js';
+import { Machine } from '../machine.js';
+
+/** A node of this level is a block: 32x32 cells. */
+export const BLOCK_LEVEL = 5;
+
+interface Tree {
+  readonly root: number;
+}
+
+/** HashLife's nodes and results, shared by a world and all its forks. Node 0 is empty. */
+export class NodeStore {
+  readonly machine: Machine;
+  /** Where `cut` finds a block. */
+  readonly block: number;
+  /** A second block, which stays as drawn while a visitor asks the store other things. */
+  readonly visitedBlock: number;
+  /** The tree that last tried a leap. Its unfinished work is safe only until another tries one. */
+  lastLeaper?: WeakRef<Tree>;
+  private readonly trees = new Set<WeakRef<Tree>>();
+
+  constructor(kernel: Kernel, maxMemory: number) {
+    this.machine = new Machine(kernel, maxMemory, () => this.markRoots());
+    this.visitedBlock = this.machine.wasm.allocate(4 ** BLOCK_LEVEL);
+    this.machine.wasm.openNodes(maxMemory);
+    this.block = this.machine.wasm.BLOCK.value;
+  }
+
+  /** Keeps a tree's nodes for as long as the tree itself is in use. */
+  register(tree: Tree): WeakRef<Tree> {
+    const reference = new WeakRef(tree);
+    this.trees.add(reference);
+    return reference;
+  }
+
+  /** Numbered north-west, north-east, south-west, south-east. */
+  quadrant(node: number, index: number): number {
+    return this.machine.word((node >>> 0) + 4 * index);
+  }
+
+  join(level: number, [nw, ne, sw, se]: readonly number[]): number {
+    return this.machine.wasm.join(level, nw, ne, sw, se);
+  }
+
+  private markRoots(): void {
+    for (const reference of this.trees) {
+      const tree = reference.deref();
+      if (tree) this.machine.wasm.markRoot(tree.root);
+      else this.trees.delete(reference);
+    }
+  }
+}

@@ -1,0 +1,89 @@
+import {
+  FORESIGHT_SHARE,
+  LEAST_TRIAL_MILLISECONDS,
+  PACE_MARGIN,
+  PACE_WINDOW_MILLISECONDS,
+  SWITCH_MILLISECONDS_PER_BLOCK,
+  TRIAL_SHARE,
+} from '../tuning.js';
+
+/**
+ * Decides when to change engine. A pace is in milliseconds per generation.
+ *
+ * Tiles have a pace that can be measured in a moment. HashLife starts slowly and may then become
+ * faster without limit, so it gets trials: a credit of time, which grows while it is ahead of the
+ * tiles' pace and shrinks while it is behind. Each trial is at least twice as long as the last.
+ */
+export class Referee {
+  private totalTime = 0;
+  private lostTime = 0;
+  private trialTime = 0;
+  private credit = LEAST_TRIAL_MILLISECONDS;
+  /** On tiles, the recent past. On HashLife, everything since the change. */
+  private time = 0;
+  private generations = 0;
+  private tilePace = 0;
+  private hashLifePace = Infinity;
+
+  constructor(private tilePacePerBlock: number) {}
+
+  copy(): Referee {
+    return Object.assign(new Referee(0), this);
+  }
+
+  recordTiles(time: number, generations: number): void {
+    if (this.time > PACE_WINDOW_MILLISECONDS && generations > 0) {
+      this.time /= 2;
+      this.generations /= 2;
+    }
+    this.record(time, generations);
+  }
+
+  recordHashLife(time: number, generations: number): void {
+    this.record(time, generations);
+    const mostCredit = Math.max(this.trialTime, TRIAL_SHARE * this.totalTime, this.credit);
+    this.credit = Math.min(mostCredit, this.credit + generations * this.tilePace - time);
+  }
+
+  private record(time: number, generations: number): void {
+    this.totalTime += time;
+    this.time += time;
+    this.generations += generations;
+  }
+
+  private allowance(remaining: number): number {
+    const foreseen = FORESIGHT_SHARE * remaining * this.tilePace;
+    return TRIAL_SHARE * this.totalTime + foreseen - this.lostTime;
+  }
+
+  /** Asked on tiles, with `remaining` generations to go. A yes starts the trial. */
+  prefersHashLife(remaining: number, blocks: number): boolean {
+    if (this.time < PACE_WINDOW_MILLISECONDS / 2 || this.generations < 1) return false;
+    this.tilePace = this.time / this.generations;
+    const least = Math.max(LEAST_TRIAL_MILLISECONDS, blocks * SWITCH_MILLISECONDS_PER_BLOCK);
+    const wasFaster = this.hashLifePace * PACE_MARGIN < this.tilePace;
+    const allowance = this.allowance(remaining);
+    if (!wasFaster && allowance < Math.max(least, 2 * this.trialTime)) return false;
+    this.credit = this.trialTime = Math.max(least, this.trialTime, allowance);
+    this.tilePacePerBlock = this.tilePace / Math.max(1, blocks);
+    this.time = this.generations = 0;
+    return true;
+  }
+
+  /** Asked on HashLife, which is judged as if its unfinished leap ended now. A yes ends the trial. */
+  prefersTiles(remaining: number, leap: number, countBlocks: (limit: number) => number): boolean {
+    if (this.credit + leap * this.tilePace >= 0) return false;
+    const affordable = this.totalTime / SWITCH_MILLISECONDS_PER_BLOCK;
+    const blocks = countBlocks(affordable);
+    const likelyPace = blocks * this.tilePacePerBlock;
+    if (blocks > affordable || likelyPace > PACE_MARGIN * this.tilePace) {
+      this.tilePace = Math.max(this.tilePace, likelyPace);
+      this.credit = Math.max(TRIAL_SHARE * this.totalTime, this.allowance(remaining));
+      return false;
+    }
+    this.hashLifePace = this.time / (this.generations + leap);
+    this.lostTime += Math.max(0, this.time - this.generations * this.tilePace);
+    this.time = this.generations = 0;
+    return true;
+  }
+}

@@ -1,0 +1,103 @@
+import type { Cells } from '../../model/cells.js';
+import type { Rect } from '../../model/rect.js';
+import type { Downsample, Sample, World } from '../../model/world.js';
+import type { Kernel } from '../kernels/kernel.js';
+import { checkGeneration, MemoryError } from '../limits.js';
+import { Machine, type Block } from '../machine.js';
+import { SLICE_NANOSECONDS } from '../tuning.js';
+import { Plane } from './plane.js';
+
+/** The infinite plane as sparse tiles, stepped one generation at a time. See assembly/tiles. */
+export class TileWorld extends Plane implements World {
+  readonly machine: Machine;
+  generation: number;
+  /** A step that failed half-way leaves this generation whole, but not the means to go on. */
+  private failure?: Error;
+
+  private constructor(
+    kernel: Kernel,
+    maxMemory: number,
+    private readonly firstGeneration: number,
+  ) {
+    super();
+    this.generation = firstGeneration;
+    this.machine = new Machine(kernel, maxMemory);
+    this.machine.wasm.openTiles(kernel.side, kernel.radius, this.phase, maxMemory);
+  }
+
+  static load(cells: Cells, generation: number, kernel: Kernel, maxMemory: number): TileWorld {
+    const leastBytesPerCell = kernel.usesBits ? 1 / 4 : 2;
+    if (cells.population() > maxMemory / leastBytesPerCell) throw new MemoryError(maxMemory);
+    const world = new TileWorld(kernel, maxMemory, generation);
+    const { wasm } = world.machine;
+    cells.forEachRun((x, y, length, state) => wasm.fillTileRun(x, y, length, state));
+    wasm.startTiles();
+    return world;
+  }
+
+  static from(source: Plane): TileWorld {
+    const world = new TileWorld(source.machine.kernel, source.machine.maxMemory, source.generation);
+    const { machine } = world;
+    source.forEachBlock(({ address, stride, height, x, y }) => {
+      const cells = machine.wasm.cellsToFill(x, y) >>> 0;
+      machine.copyFrom(source.machine, address, cells, stride * height);
+    });
+    machine.wasm.startTiles();
+    return world;
+  }
+
+  private get phase(): number {
+    return this.generation & 1;
+  }
+
+  get tileCount(): number {
+    return this.machine.wasm.tileCount.value;
+  }
+
+  stepToward(generation: number): void {
+    checkGeneration(generation);
+    if (this.failure) throw this.failure;
+    const { wasm, kernel } = this.machine;
+    const work = Math.ceil(SLICE_NANOSECONDS / (kernel.side ** 2 * kernel.cellNanoseconds));
+    try {
+      wasm.stepTiles(generation - this.generation, work);
+    } catch (error) {
+      this.failure = error as Error;
+      throw error;
+    } finally {
+      this.generation = this.firstGeneration + wasm.generationsStepped.value;
+    }
+  }
+
+  population(): bigint {
+    return this.machine.wasm.countTiles(this.phase);
+  }
+
+  bounds(): Rect | null {
+    return this.machine.bounds(() => this.machine.wasm.boxTiles(this.phase));
+  }
+
+  sample(region: Rect, level: number, mode: Downsample): Sample {
+    return this.machine.sample(region, level, mode, () => this.machine.wasm.plotTiles(this.phase));
+  }
+
+  forEachBlock(visit: (block: Block) => void): void {
+    const { wasm } = this.machine;
+    wasm.countTiles(this.phase);
+    for (let tile = 1, limit = wasm.tileLimit.value; tile < limit; tile++) {
+      const address = wasm.tileCells(tile, this.phase) >>> 0;
+      if (address) visit(this.blockAt(address, wasm.tileLeft(tile), wasm.tileTop(tile)));
+    }
+  }
+
+  fork(): TileWorld {
+    const { wasm, kernel, maxMemory } = this.machine;
+    const fork = new TileWorld(kernel, maxMemory, this.generation);
+    const [tiles, limit] = [wasm.tiles.value, wasm.tileLimit.value];
+    fork.machine.wasm.reserveTiles(limit);
+    fork.machine.copyFrom(this.machine, tiles, tiles, limit * wasm.tileBytes.value);
+    fork.machine.wasm.adoptTiles(limit);
+    fork.failure = this.failure;
+    return fork;
+  }
+}
