@@ -123,3 +123,12 @@ export const grids: fc.Arbitrary<Grid> = fc
 export const patches: fc.Arbitrary<Rect> = fc
   .tuple(fc.constantFrom(0, 0, 64, -(2 ** 40)), between(-20, 3), between(-20, 3), between(1, 22))
   .map(([far, x, y, side]) => ({ x: far + x, y: y - far, width: side, height: 23 - side }));
+
+/** Travels south-east, one cell in four generations. */
+export const GLIDER: Cell[] = [
+  [1, 0, 1],
+  [2, 1, 1],
+  [0, 2, 1],
+  [1, 2, 1],
+  [2, 2, 1],
+];

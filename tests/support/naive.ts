@@ -45,7 +45,7 @@ function ontoGrid(grid: Grid, x: number, y: number): [number, number] | null {
   const length = down ? width : height;
   if (topology.kind === 'torus') along += down ? down * topology.shiftX : across * topology.shiftY;
   else if (topology.kind === 'cross') along = length - 1 - along;
-  else if (topology.twisted === crossed) along = length - 1 - along + topology.shift;
+  else if (topology.twisted === crossed) along = length - 1 - along - topology.shift;
   return down
     ? ontoGrid(grid, along, y - down * height)
     : ontoGrid(grid, x - across * width, along);

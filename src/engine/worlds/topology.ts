@@ -19,8 +19,9 @@ function onSphere(x: number, y: number, side: number): Point {
 export function cellBeyond({ width, height, topology }: Grid, x: number, y: number): Point | null {
   const lapsAcross = Math.floor(x / width);
   const lapsDown = Math.floor(y / height);
-  const twistedX = (shift: number): number => (lapsDown % 2 ? shift - 1 - x : x);
-  const twistedY = (shift: number): number => (lapsAcross % 2 ? shift - 1 - y : y);
+  // A twisted edge shifts as it does in Golly, which is the other way from the diagram in its help.
+  const twistedX = (shift: number): number => (lapsDown % 2 ? -1 - shift - x : x);
+  const twistedY = (shift: number): number => (lapsAcross % 2 ? -1 - shift - y : y);
   const wrapped = (column: number, row: number): Point => ({
     x: wrap(column, width),
     y: wrap(row, height),

@@ -3,6 +3,7 @@
 // In memory: the slots, a level for each (0 if free), the hash table, then the census.
 
 import { usesBits } from '../blocks';
+import { hashOf } from '../hash';
 import { allocate, moveHeapEnd } from '../heap';
 import { markRoots, refuseMemory } from '../host';
 import { CROWDED_SHARE, ENTRIES_PER_NODE, FIRST_NODE_CAPACITY, FULL_SHARE } from '../tuning';
@@ -77,11 +78,6 @@ export function populationAddress(node: u32): usize {
 
 export function topStateAddress(node: u32): usize {
   return tableEnd + 8 * capacity + slotOf(node);
-}
-
-function hashOf(a: u64, b: u64): u64 {
-  const mixed = (rotl(a * 0x9e3779b97f4a7c15, 29) + b) * 0xc2b2ae3d27d4eb4f;
-  return (mixed ^ (mixed >> 32)) * 0xd6e8feb86659fd93;
 }
 
 function leafHash(cells: usize): u64 {

@@ -1,6 +1,7 @@
 // Any function of nine states. The rule itself is in JavaScript, and its answers are kept in a
 // hash table. An entry holds the two upper rows, then the lower row with the answer in its top byte.
 
+import { quickHash } from '../hash';
 import { allocate } from '../heap';
 import { askRule } from '../host';
 import { ANSWER_CACHE_BITS } from '../tuning';
@@ -30,8 +31,7 @@ export function useAnswerCache(reads: i32): void {
 }
 
 function firstSlot(upper: u64, lower: u32): u32 {
-  const mixed = upper * 0x9e3779b97f4a7c15 + u64(lower) * 0xc2b2ae3d27d4eb4f;
-  return u32(mixed >> (64 - ANSWER_CACHE_BITS));
+  return u32(quickHash(upper, lower) >> (64 - ANSWER_CACHE_BITS));
 }
 
 function searchOrAsk(upper: u64, lower: u32): u32 {

@@ -64,29 +64,35 @@ export function openTiles(tileSide: i32, reach: i32, parity: i32, maxBytes: f64)
   openTileStore(tileSide, maxBytes);
 }
 
-function wake(tile: Tile, way: i32, changedPhase: i32): Tile {
-  let number = tile.neighbour(way);
-  if (!number) number = requireTile(tile.x + eastwards(way), tile.y + southwards(way));
-  include(DUE + changedPhase, number);
-  return tileAt(number);
+function createNeighbour(tile: Tile, way: i32): u32 {
+  return requireTile(tile.x + eastwards(way), tile.y + southwards(way));
+}
+
+/** A method so that it can be inlined. */
+class Neighbour {
+  @inline static wake(tile: Tile, way: i32, changedPhase: i32): Tile {
+    const number = tile.neighbour(way) || createNeighbour(tile, way);
+    include(DUE + changedPhase, number);
+    return tileAt(number);
+  }
 }
 
 /** Takes the bits that changed in the top row, in any row and in the bottom row. */
 function spreadBits(tile: Tile, changedPhase: i32, top: u32, any: u32, bottom: u32): void {
   const above = tile.buffer(changedPhase);
-  if (any & 1) wake(tile, Way.West, changedPhase);
-  if (any >> 31) wake(tile, Way.East, changedPhase);
+  if (any & 1) Neighbour.wake(tile, Way.West, changedPhase);
+  if (any >> 31) Neighbour.wake(tile, Way.East, changedPhase);
   if (top) {
-    const north = wake(tile, Way.North, changedPhase);
+    const north = Neighbour.wake(tile, Way.North, changedPhase);
     store<u32>(north.buffer(changedPhase), load<u32>(above, 4), LAST_ROW + 8);
-    if (top & 1) wake(tile, Way.NorthWest, changedPhase);
-    if (top >> 31) wake(tile, Way.NorthEast, changedPhase);
+    if (top & 1) Neighbour.wake(tile, Way.NorthWest, changedPhase);
+    if (top >> 31) Neighbour.wake(tile, Way.NorthEast, changedPhase);
   }
   if (bottom) {
-    const south = wake(tile, Way.South, changedPhase);
+    const south = Neighbour.wake(tile, Way.South, changedPhase);
     store<u32>(south.buffer(changedPhase), load<u32>(above, LAST_ROW + 4));
-    if (bottom & 1) wake(tile, Way.SouthWest, changedPhase);
-    if (bottom >> 31) wake(tile, Way.SouthEast, changedPhase);
+    if (bottom & 1) Neighbour.wake(tile, Way.SouthWest, changedPhase);
+    if (bottom >> 31) Neighbour.wake(tile, Way.SouthEast, changedPhase);
   }
 }
 
@@ -97,7 +103,7 @@ function spreadBox(tile: Tile, changedPhase: i32): void {
     const y = southwards(way);
     const reachesAcross = boxRight + radius >= x && boxLeft - radius < x + side;
     const reachesDown = boxBottom + radius >= y && boxTop - radius < y + side;
-    if (reachesAcross && reachesDown) wake(tile, way, changedPhase);
+    if (reachesAcross && reachesDown) Neighbour.wake(tile, way, changedPhase);
   }
 }
 

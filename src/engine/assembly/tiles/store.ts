@@ -2,6 +2,7 @@
 // In memory: the tiles, then four interleaved sets of them as bitmaps, then a hash table by position.
 
 import { usesBits } from '../blocks';
+import { quickHash } from '../hash';
 import { allocate, moveHeapEnd } from '../heap';
 import { refuseDistance, refuseMemory } from '../host';
 
@@ -104,7 +105,7 @@ function includes(set: i32, number: u32): bool {
 }
 
 function bucketOf(x: i64, y: i64): usize {
-  const hash = u64(x * 0x9e3779b97f4a7c15 + y * 0xc2b2ae3d27d4eb4f) >> 32;
+  const hash = quickHash(x, y) >> 32;
   return buckets + 4 * usize((hash * capacity) >> 32);
 }
 

@@ -1,0 +1,55 @@
+import { expect, test } from 'vitest';
+import { Referee } from '../../src/engine/worlds/referee.js';
+
+const SLICE = 8;
+const BLOCKS = 1000;
+
+interface Job {
+  generations: number;
+  /** Milliseconds per generation on tiles. */
+  tilePace: number;
+  /** Milliseconds for HashLife to go so many generations from a cold start. */
+  hashLifeTime: (generations: number) => number;
+}
+
+/** Plays a job out on paper, with a cold start at every change to HashLife. */
+function timeUnderReferee({ generations, tilePace, hashLifeTime }: Job) {
+  const referee = new Referee(0);
+  let [left, total] = [generations, 0];
+  const runTiles = () => {
+    while (left > 0 && !referee.prefersHashLife(left, BLOCKS)) {
+      const steps = Math.min(left, Math.ceil(SLICE / tilePace));
+      referee.recordTiles(steps * tilePace, steps);
+      [left, total] = [left - steps, total + steps * tilePace];
+    }
+  };
+  const runHashLife = () => {
+    for (let travelled = 0; left > 0;) {
+      const leap = Math.min(left, Math.max(64, travelled));
+      let needed = hashLifeTime(travelled + leap) - hashLifeTime(travelled);
+      for (; needed > SLICE; needed -= SLICE, total += SLICE) {
+        referee.recordHashLife(SLICE, 0);
+        if (referee.prefersTiles(left, leap, () => BLOCKS)) return;
+      }
+      referee.recordHashLife(needed, leap);
+      [left, total, travelled] = [left - leap, total + needed, travelled + leap];
+      if (referee.prefersTiles(left, 0, () => BLOCKS)) return;
+    }
+  };
+  while (left > 0) [runTiles, runHashLife].forEach((run) => run());
+  return total;
+}
+
+test.each<[string, Job]>([
+  ['chaos', { generations: 1e4, tilePace: 0.3, hashLifeTime: (n) => 20 * n }],
+  ['a near tie', { generations: 1e5, tilePace: 0.03, hashLifeTime: (n) => 0.05 * n }],
+  ['a steady lead', { generations: 1e5, tilePace: 0.1, hashLifeTime: (n) => 0.02 * n }],
+  [
+    'a slow start',
+    { generations: 2 ** 32, tilePace: 0.01, hashLifeTime: (n) => 200 * Math.log2(n + 1) },
+  ],
+  ['a late lead', { generations: 1e6, tilePace: 0.02, hashLifeTime: (n) => 3 * Math.sqrt(n) }],
+])('the choice of engine is within 1.5 times the better one for %s', (_, job) => {
+  const best = Math.min(job.generations * job.tilePace, job.hashLifeTime(job.generations));
+  expect(timeUnderReferee(job) / best).toBeLessThan(1.5);
+});
