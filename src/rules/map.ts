@@ -1,25 +1,30 @@
 import { InputError } from '../model/errors.js';
 import type { MapRule } from '../model/rule.js';
 import { mapRule } from './life-like.js';
-import { BITS, HEXAGONAL, MOORE, tabulate, VON_NEUMANN } from './neighbourhood.js';
+import { BITS, tabulate, type Direction } from './neighbourhood.js';
 
-const NEIGHBOURHOOD_BY_LENGTH: Record<number, number> = {
-  86: MOORE,
-  22: HEXAGONAL,
-  6: VON_NEUMANN,
+/** The cells that number an arrangement, highest bit first, by the number of digits in the rule. */
+const ORDERS: Record<number, readonly Direction[]> = {
+  86: ['NW', 'N', 'NE', 'W', 'C', 'E', 'SW', 'S', 'SE'],
+  22: ['NW', 'N', 'W', 'C', 'E', 'S', 'SE'],
+  6: ['N', 'W', 'C', 'E', 'S'],
 };
+
+/** Golly reads a hexagonal rule from the bottom row up, but only when it has two states. */
+const TWO_STATE_HEXAGONAL: readonly Direction[] = ['S', 'SE', 'W', 'C', 'E', 'NW', 'N'];
 
 /** `MAP`, then one bit for each arrangement of the neighbourhood in base 64, then perhaps states. */
 export function parseMap(text: string): MapRule | undefined {
   const match = /^MAP([a-z\d+/]{86}|[a-z\d+/]{22}|[a-z\d+/]{6})(?:==)?(?:\/(\d+))?$/i.exec(text);
   if (!match) return undefined;
-  const [, digits, states = '2'] = match;
+  const [digits, states] = [match[1], Number(match[2] ?? 2)];
+  const order = digits.length === 22 && states === 2 ? TWO_STATE_HEXAGONAL : ORDERS[digits.length];
   const bits = Buffer.from(digits, 'base64');
   const lives = tabulate((index) => {
-    const place = gatherBits(index, NEIGHBOURHOOD_BY_LENGTH[digits.length]);
+    const place = order.reduce((high, cell) => 2 * high + Math.sign(index & BITS[cell]), 0);
     return ((bits[place >> 3] << (place & 7)) & 0x80) !== 0;
   });
-  return mapRule(`MAP${digits}${states === '2' ? '' : `/${states}`}`, Number(states), lives);
+  return mapRule(`MAP${digits}${states === 2 ? '' : `/${states}`}`, states, lives);
 }
 
 /** Wolfram's elementary rules. Each generation adds a row below, and live cells never die. */
@@ -31,13 +36,4 @@ export function parseWolfram(text: string): MapRule | undefined {
   }
   const lives = tabulate((index) => (index & BITS.C) !== 0 || ((number >> (index >> 6)) & 1) === 1);
   return mapRule(`W${number}`, 2, lives);
-}
-
-/** The bits of `value` that `mask` selects, packed together. */
-function gatherBits(value: number, mask: number): number {
-  let gathered = 0;
-  for (let bit: number = BITS.NW; bit > 0; bit >>= 1) {
-    if (mask & bit) gathered = 2 * gathered + Number((value & bit) !== 0);
-  }
-  return gathered;
 }

@@ -84,6 +84,7 @@ test('reads names, rules and generations', () => {
     name: 'gun',
     rule: '23/36',
   });
+  expect(parsePattern('x = 1, y = 1, rule = MAPABCDEF==\no!').rule).toBe('MAPABCDEF==');
   expect(parsePattern('#MCell\n#RULE 1/1\n#BOARD 9x8\n#WRAP 1\n#L A').rule).toBe('1/1:T9,8');
 });
 

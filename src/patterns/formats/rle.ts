@@ -12,7 +12,7 @@ const LETTERS = alphabet({ dead: 'b.', live: 'oz', prefixes: STATE_PREFIXES });
 const HEADER_START = /^x\s*=(?!.*\[)/i;
 const HEADER_SIZE = /^x\s*=\s*(-?\d+)[\s,;]*y\s*=\s*(-?\d+)/i;
 /** A value runs up to the next key, since rules have commas of their own. */
-const HEADER_FIELD = /[\s,;]{0,20}([a-z]+)\s*=(.*?)(?=[\s,;][a-z]+\s*=|$)/iy;
+const HEADER_FIELD = /[\s,;]{0,20}([a-z]+)\s*=\s*(\S.*?|$)(?=[\s,;][a-z]+\s*=|$)/iy;
 
 const PLAINLY_TWO_STATE = /^(B\d*\/S\d*)?$/i;
 

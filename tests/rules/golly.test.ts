@@ -1,0 +1,97 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { afterAll, describe, expect, test } from 'vitest';
+import { advance, difference } from '../../scripts/conformance/compare.js';
+import { runGolly } from '../../scripts/conformance/golly.js';
+import { createWorld } from '../../src/engine/index.js';
+import { patternFromMatrix, placePattern, writeRle } from '../../src/patterns/index.js';
+import { lettersFor } from '../../src/rules/hensel.js';
+import { parseRule, ruleWithGrid } from '../../src/rules/index.js';
+import { findProgram } from '../support/programs.js';
+
+const folder = mkdtempSync(join(tmpdir(), 'lifereel-'));
+afterAll(() => rmSync(folder, { recursive: true }));
+
+const SIDE = 24;
+const [NOISE] = fc
+  .sample(fc.array(fc.nat(), { minLength: SIDE ** 2, maxLength: SIDE ** 2 }), {
+    seed: 1,
+    numRuns: 1,
+  })
+  .map((values) => values.map((value, at) => Math.imul(value + at, 0x9e3779b1) >>> 16));
+
+/** Hands bgolly a soup as our own RLE, and compares what each makes of it. */
+async function expectAgreement(text: string, generations = 3) {
+  const rule = parseRule(text, { rulePaths: [folder] });
+  const stateOf = (noise: number) => (noise % 2) * (1 + ((noise >> 1) % (rule.states - 1)));
+  const rows = Array.from({ length: SIDE }, (_, y) =>
+    NOISE.slice(y * SIDE, (y + 1) * SIDE).map(stateOf),
+  );
+  const setup = placePattern({ ...patternFromMatrix(rows), board: undefined }, rule);
+  const file = join(folder, 'soup.rle');
+  const spelling = ruleWithGrid(rule, setup.grid);
+  writeFileSync(file, [...writeRle(setup.cells, spelling, 0, rule.states, setup.grid)].join(''));
+  const run = { file, generation: generations, rulePath: folder, scratch: join(folder, 'result') };
+  const golly = await runGolly(setup, run);
+  expect(difference(advance(createWorld(setup), generations), golly, setup), text).toBeUndefined();
+}
+
+const mapOf = (bytes: number) =>
+  `MAP${Buffer.from([1, ...NOISE.slice(1, bytes)]).toString('base64')}`;
+
+describe.skipIf(!findProgram('bgolly'))('bgolly agrees', () => {
+  test.each([...'cekainyqjrtwz'])("on Hensel's letter %s", async (letter) => {
+    const counts = [1, 2, 3, 4, 5, 6, 7].filter((count) => lettersFor(count).includes(letter));
+    const shapes = counts.map((count) => count + letter).join('');
+    await expectAgreement(`B${shapes}/S${shapes}`, 1);
+  });
+
+  test.each([
+    ...['B245/S3H', 'B13/S012V', 'B03/S23', 'B0123478/S01234678', 'W30', 'W110'],
+    ...[
+      mapOf(64),
+      mapOf(16),
+      mapOf(4),
+      `${mapOf(16)}/3`,
+      `${mapOf(64)}/5`,
+      'B2/S345/C4',
+      '12/2-a/5',
+      '3/2/4H',
+    ],
+    ...['R2,C0,M1,S6..14,B7..12,NM', 'R3,C4,M0,S2..6,B3..5,NN', 'R4,C2,S20-35,B22-31,NC:T30,26'],
+    ...['T24+5,25', 'T25,24-2', 'P24,24', 'K24*+1,25', 'K25,24*', 'C24,25', 'S24'].map(
+      (grid) => `B3/S23:${grid}`,
+    ),
+  ])('on %s', (text) => expectAgreement(text));
+
+  const SYMMETRIES = {
+    Moore: [8, 'rotate4 rotate8 rotate4reflect rotate8reflect reflect_horizontal permute'],
+    vonNeumann: [4, 'none rotate4 rotate4reflect reflect_horizontal permute'],
+    hexagonal: [6, 'none rotate2 rotate3 rotate6 rotate6reflect permute'],
+    oneDimensional: [2, 'none reflect permute'],
+  } as const;
+  const tables = Object.entries(SYMMETRIES).flatMap(([neighbourhood, [size, symmetries]]) =>
+    symmetries.split(' ').map((symmetry) => ({ neighbourhood, size, symmetry })),
+  );
+
+  test.each(tables)('on a $neighbourhood table with $symmetry', async (kind) => {
+    const isSlowInGolly = kind.symmetry === 'permute' && kind.size === 8;
+    const term = fc.constantFrom(...'00abcde1');
+    const inputs = fc.array(term, { minLength: kind.size, maxLength: kind.size });
+    const transitions = fc
+      .sample(fc.tuple(fc.constantFrom(...'012cd'), inputs), {
+        seed: 1,
+        numRuns: isSlowInGolly ? 4 : 40,
+      })
+      .map(([centre, ring], at) => [centre, ...ring.with(at % kind.size, 'z'), 'z'].join(','));
+    const lines = [
+      ...['@RULE Random', '@TABLE', 'n_states:4', `neighborhood:${kind.neighbourhood}`],
+      ...[`symmetries:${kind.symmetry}`, 'var a={0,1,2,3}', 'var b={3,0,1}', 'var c={2,0}'],
+      ...['var d={b,2}', 'var e={0,3}', 'var z={2,3,1}', ...transitions],
+    ];
+    writeFileSync(join(folder, 'Random.rule'), `${lines.join('\n')}\n`);
+    await expectAgreement('Random');
+  });
+});
