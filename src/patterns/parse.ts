@@ -91,10 +91,9 @@ function detectFormat(source: Source): { format: PatternFormat; first: Line; abo
     const format = text ? candidates.find((each) => each.opensWith(text, above)) : undefined;
     if (format) {
       // An RLE header is unmistakable. Other data is trusted only under what is clearly a title.
-      const isSure = format === rle && text.includes('=');
-      if (isSure || (titles.length <= MAX_TITLE_LINES && titles.every(isTitle))) {
-        return { format, first: line, above };
-      }
+      const isSure = titles.length === 0 || (format === rle && text.includes('='));
+      const isTitled = titles.length <= MAX_TITLE_LINES && titles.every(isTitle);
+      if (isSure || (isTitled && !endsProse(source, line))) return { format, first: line, above };
       break;
     }
     if (text && !isComment(text)) titles.push(line);
@@ -114,4 +113,9 @@ function isTitle(line: Line): boolean {
   return (
     letters >= 2 && letters >= text.replace(/[\s,;"]/g, '').length / 5 && !/\$.*[$!]/.test(text)
   );
+}
+
+/** A last line such as "42", "..." or "xo" is more likely the end of a note than a pattern. */
+function endsProse({ bytes }: Source, { text, next }: Line): boolean {
+  return /^([\d.]+|[ox]{1,2})$/i.test(text) && bytes.subarray(next).every((byte) => byte <= 32);
 }

@@ -111,6 +111,7 @@ test.each([
   ['', 'f: there is no pattern'],
   ['Dear Bob,\nthanks for the book!', 'f:1:1: "Dear Bob," is not part of a pattern'],
   ['rule = B36/S23\n3o!', 'f:1:1'],
+  ['The answer is\n42\n', 'not part of a pattern'],
   ['HELLO!', 'not part of a pattern'],
   ['\x89PNG\r\n\x1a\n\0\0', 'binary'],
   ['x = 3, y = 3\r\n  bo$2b?o!', 'f:2:8: "?" has no meaning'],
