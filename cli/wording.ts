@@ -1,4 +1,4 @@
-import type { Written } from '../src/index.js';
+import { counted, type Written } from '../src/index.js';
 
 /** Names and comments come from files, and must not be able to drive the terminal. */
 export function printable(text: string): string {
@@ -7,10 +7,6 @@ export function printable(text: string): string {
     /[\0-\x08\x0b-\x1f\x7f-\x9f]/g,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
-}
-
-export function counted(count: number | bigint, noun: string): string {
-  return `${count} ${noun}${Number(count) === 1 ? '' : 's'}`;
 }
 
 function byteSize(bytes: number): string {

@@ -1,3 +1,4 @@
+export { counted } from './model/counted.js';
 export { InputError, LifereelError, OutputError } from './model/errors.js';
 export type { Pattern } from './model/pattern.js';
 export type { Point, Rect, Size } from './model/rect.js';
@@ -15,7 +16,7 @@ export { build, type BuildOptions, type SceneResult } from './pipeline/build/ind
 export { writeJunit } from './snapshot/index.js';
 export type { CellChange, Comparison, FrameDifference, Shift } from './snapshot/index.js';
 
-export { check, comparisonFlags, diff } from './pipeline/check.js';
+export { check, diff } from './pipeline/check.js';
 export type { CheckOptions, CheckResult, DiffOptions, DiffResult } from './pipeline/check.js';
 export { encode, type EncodeOptions } from './pipeline/encode.js';
 export { info, type InfoOptions, type PatternInfo } from './pipeline/info.js';

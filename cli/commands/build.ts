@@ -1,7 +1,6 @@
 import { dirname, isAbsolute, join } from 'node:path';
-import { build, flags, type SceneResult } from '../../src/index.js';
+import { build, counted, flags, type SceneResult } from '../../src/index.js';
 import type { Command } from '../command.js';
-import { counted } from '../wording.js';
 
 export const buildCommand: Command = {
   name: 'build',

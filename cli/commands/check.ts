@@ -1,5 +1,5 @@
 import { join } from 'shlex';
-import { check, comparisonFlags, InputError } from '../../src/index.js';
+import { check, flags, InputError } from '../../src/index.js';
 import { patternOperand, SCENE_FLAGS, type Command } from '../command.js';
 import { deliver, MACHINE_FLAGS } from './diff.js';
 
@@ -20,7 +20,7 @@ export const checkCommand: Command = {
     'check pulsar --frames 3 --baseline baselines/pulsar --update',
     'check pulsar --frames 3 --baseline baselines/pulsar --report report',
   ],
-  flags: { Comparison: [...comparisonFlags.check, ...MACHINE_FLAGS], ...SCENE_FLAGS },
+  flags: { Comparison: [...flags.check, ...MACHINE_FLAGS], ...SCENE_FLAGS },
 
   run({ operands, options: { json, junit, baseline, ...options } }, session) {
     if (typeof baseline !== 'string') {

@@ -1,4 +1,4 @@
-import { comparisonFlags, diff, writeJunit, type DiffResult, type Flag } from '../../src/index.js';
+import { diff, flags, writeJunit, type DiffResult, type Flag } from '../../src/index.js';
 import { JSON_FLAG, type Command } from '../command.js';
 import type { Session } from '../session.js';
 
@@ -33,7 +33,7 @@ export const diffCommand: Command = {
   operands: { usage: 'EXPECTED ACTUAL', min: 2, max: 2 },
   summary: 'Compare two renders cell by cell: baselines, PNG folders, PNG, GIF, APNG or video',
   examples: ['diff before.gif after.gif --report report', 'diff frames life.mp4 --cell-size 8'],
-  flags: { Comparison: [...comparisonFlags.diff, ...MACHINE_FLAGS] },
+  flags: { Comparison: [...flags.diff, ...MACHINE_FLAGS] },
 
   run({ operands: [expected, actual], options: { json, junit, ...options } }, session) {
     return deliver(`${expected} and ${actual}`, { json, junit }, session, () =>

@@ -1,6 +1,12 @@
-import { flags, info, LifereelError, OptionError, type PatternInfo } from '../../src/index.js';
+import {
+  counted,
+  flags,
+  info,
+  LifereelError,
+  OptionError,
+  type PatternInfo,
+} from '../../src/index.js';
 import { JSON_FLAG, patternOperand, type Command } from '../command.js';
-import { counted } from '../wording.js';
 
 export const infoCommand: Command = {
   name: 'info',

@@ -1,9 +1,9 @@
 import { isAbsolute, join, resolve } from 'node:path';
 import * as v from 'valibot';
+import { counted } from '../model/counted.js';
 import type { Task } from '../model/task.js';
 import {
   compareFootage,
-  counted,
   footageOfFilm,
   openBaseline,
   openFootage,
@@ -16,52 +16,8 @@ import {
 } from '../snapshot/index.js';
 import { shoot } from './film.js';
 import { checkScene, framesPerSecondOf, sceneSchema } from './options.js';
-import { flagsOf } from './options/flags.js';
 import { entriesOf, OptionError, parseOptions } from './options/parse.js';
-import { RATE_OPTIONS, type OptionTable } from './options/table.js';
-import * as is from './options/values.js';
-
-const COMPARE_OPTIONS = {
-  report: {
-    schema: v.optional(is.path),
-    takes: 'DIR',
-    help: 'Write a page, and pictures of the differences',
-  },
-  maxDiffCells: {
-    schema: v.optional(is.integer(0, 2 ** 53), 0),
-    takes: 'N',
-    help: 'Cells that may differ in a frame',
-  },
-  maxDiffPixels: {
-    schema: v.optional(is.integer(0, 2 ** 53), 0),
-    takes: 'N',
-    help: 'Pixels that may differ in a frame',
-  },
-} satisfies OptionTable;
-
-const CHECK_OPTIONS = {
-  baseline: { schema: is.path, takes: 'DIR', help: 'The folder of frames to compare with' },
-  update: { schema: v.optional(is.flag, false), help: 'Write the baseline instead' },
-  ...COMPARE_OPTIONS,
-} satisfies OptionTable;
-
-const DIFF_OPTIONS = {
-  ...COMPARE_OPTIONS,
-  cellSize: {
-    schema: v.optional(is.integer(1, 4096)),
-    takes: 'PX',
-    help: 'Pixels per cell',
-    otherwise: "from a baseline, or the pictures' edges",
-  },
-  fps: {
-    ...RATE_OPTIONS.fps,
-    help: 'The rate at which to count frames that a GIF or APNG merged',
-    otherwise: 'from its delays',
-  },
-  interval: RATE_OPTIONS.interval,
-} satisfies OptionTable;
-
-export const comparisonFlags = { check: flagsOf(CHECK_OPTIONS), diff: flagsOf(DIFF_OPTIONS) };
+import { CHECK_OPTIONS, DIFF_OPTIONS } from './options/table.js';
 
 const checkSchema = v.strictObject({
   ...sceneSchema.entries,

@@ -4,10 +4,10 @@ import { createApngEncoder, createGifEncoder, playableRate } from '../codecs/ind
 import type { Film } from '../model/frame.js';
 import type { Task } from '../model/task.js';
 import { numberedName } from '../sinks/formats.js';
+import { reading } from '../sinks/target.js';
 import { compareFootage } from './compare/run.js';
 import type { Animation } from './decode/layers.js';
 import { sum } from './durations.js';
-import { readingFrom } from './files.js';
 import { footageOfFilm } from './film.js';
 import { footageOfAnimation, openFootage, parseAnimation } from './sources.js';
 
@@ -18,8 +18,8 @@ export interface Match {
 }
 
 const ANIMATIONS = [
-  { format: 'GIF', name: /\.gif$/i, createEncoder: createGifEncoder },
-  { format: 'APNG', name: /\.apng$/i, createEncoder: createApngEncoder },
+  { format: 'gif', name: /\.gif$/i, createEncoder: createGifEncoder },
+  { format: 'apng', name: /\.apng$/i, createEncoder: createApngEncoder },
 ] as const;
 
 const failure = (message: string): Match => ({ passed: false, message });
@@ -45,7 +45,7 @@ async function compareAnimation(
   { format, createEncoder }: (typeof ANIMATIONS)[number],
   task: Task,
 ): Promise<Match> {
-  const stored = await readingFrom(path, () => readFile(path));
+  const stored = await reading(path, readFile(path));
   const encoder = createEncoder(film.reel, {});
   const parts = [];
   for await (const { frame } of film.takes()) parts.push(encoder.add(frame));
@@ -53,7 +53,7 @@ async function compareAnimation(
   if (fresh.equals(stored)) return { passed: true, message: 'All frames match.' };
 
   const expected = (await parseAnimation(fresh))!;
-  const actual = await readingFrom(path, () => parseAnimation(stored));
+  const actual = await reading(path, parseAnimation(stored));
   if (!actual) return failure('It should be an animation, but is a still picture.');
   const [should, does] = [expected, actual].map(playback);
   if (should !== does) return failure(`It should play ${should}, but plays ${does}.`);

@@ -6,7 +6,6 @@ import { picturesIn, readAnimation } from './sources.js';
 export { openBaseline } from './baseline/open.js';
 export { updateBaseline, type Update } from './baseline/update.js';
 export { compareFilmWithFile, type Match } from './committed.js';
-export { counted } from './compare/message.js';
 export type { CellChange, Change, Comparison, FrameDifference, Shift } from './compare/result.js';
 export { compareFootage, type CompareOptions } from './compare/run.js';
 export { footageOfFilm } from './film.js';

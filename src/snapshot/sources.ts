@@ -1,15 +1,17 @@
 // Opens whatever holds frames: a baseline, a folder of PNGs, a GIF, a PNG, an APNG or a video.
+import { existsSync } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { InputError } from '../model/errors.js';
 import type { Task } from '../model/task.js';
 import { numberedName } from '../sinks/formats.js';
 import { decodeVideo } from '../sinks/index.js';
+import { reading } from '../sinks/target.js';
 import { isBaseline, openBaseline } from './baseline/open.js';
 import { parseApng } from './decode/apng.js';
 import { isGif, parseGif } from './decode/gif.js';
 import { composite, type Animation } from './decode/layers.js';
-import { listFolder, readingFrom, readPrint, unreadable } from './files.js';
+import { listFolder, readPrint } from './files.js';
 import type { Footage } from './footage.js';
 import type { Picture } from './picture.js';
 
@@ -17,17 +19,14 @@ const PICTURE_NAME = /\.(gif|a?png)$/i;
 
 export async function openFootage(path: string, task: Task): Promise<Footage> {
   const pattern = numberedName(path);
-  const stats = await stat(path).catch((cause) => {
-    if (!pattern) throw unreadable(path, cause);
-  });
-  if (!stats) {
-    const { prefix, suffix } = pattern!;
+  if (pattern && !existsSync(path)) {
+    const { prefix, suffix } = pattern;
     const number = (name: string): string => name.slice(prefix.length, name.length - suffix.length);
     const matches = (name: string): boolean =>
       name.startsWith(prefix) && name.endsWith(suffix) && /^\d+$/.test(number(name));
     return openFrames(path, dirname(path), matches);
   }
-  if (stats.isDirectory()) {
+  if ((await reading(path, stat(path))).isDirectory()) {
     if (await isBaseline(path)) return openBaseline(path);
     return openFrames(path, path, (name) => /\.png$/i.test(name));
   }
@@ -76,22 +75,23 @@ function openVideo(path: string, task: Task): Footage {
 }
 
 /** Null for a still PNG. */
-export function parseAnimation(bytes: Buffer): Promise<Animation> | Animation | null {
+export async function parseAnimation(bytes: Buffer): Promise<Animation | null> {
   return isGif(bytes) ? parseGif(bytes) : parseApng(bytes);
 }
 
 export function readAnimation(path: string): Promise<Animation | null> {
-  return readingFrom(path, async () => parseAnimation(await readFile(path)));
+  return reading(path, readFile(path).then(parseAnimation));
 }
 
 export async function* picturesIn(
   path: string,
   animation: Animation,
 ): AsyncGenerator<Picture, void> {
-  try {
-    yield* composite(animation);
-  } catch (cause) {
-    throw unreadable(path, cause);
+  const pictures = composite(animation);
+  for (;;) {
+    const next = await reading(path, pictures.next());
+    if (next.done) return;
+    yield next.value;
   }
 }
 

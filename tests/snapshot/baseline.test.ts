@@ -70,11 +70,7 @@ describe('a check', () => {
   });
 
   test.each([
-    [
-      'a deleted frame',
-      (at: string) => fs.rmSync(join(at, '0002.png')),
-      '0002.png: it does not exist',
-    ],
+    ['a deleted frame', (at: string) => fs.rmSync(join(at, '0002.png')), '0002.png: no such file'],
     ['a cut frame', (at: string) => fs.truncateSync(join(at, '0002.png'), 60), 'it is cut short'],
     ['no frames', (at: string) => editManifest(at, /\[[^]*\]/, '[]'), 'has no frames'],
   ])('refuses a baseline with %s', async (_, damage, message) => {

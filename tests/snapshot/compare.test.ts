@@ -173,7 +173,7 @@ test('a side with no frames is an error', async () => {
   mkdirSync(empty);
   await expect(compare(empty, empty)).rejects.toThrow('has no frames');
   await expect(compare(film, empty)).rejects.toThrow(`${empty} has no frames`);
-  await expect(compare(film, path('.gif'))).rejects.toThrow('it does not exist');
+  await expect(compare(film, path('.gif'))).rejects.toThrow('no such file');
 });
 
 describe.each(['.gif', '.apng', '/%04d.png'])('a committed %s', (ending) => {

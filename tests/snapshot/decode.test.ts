@@ -61,7 +61,7 @@ test('a PNG is refused before it can take the memory', async () => {
   const data = deflateSync(Buffer.alloc(1e6));
   const claiming = (side: number) => joinChunks([header(side, side, 8, 6), { type: 'IDAT', data }]);
   await expect(decodePng(claiming(100_000))).rejects.toThrow('100000x100000 pixels');
-  await expect(decodePng(claiming(4))).rejects.toThrow('larger than');
+  await expect(decodePng(claiming(4))).rejects.toThrow('its image data is damaged');
 });
 
 test('GIF frames are laid over each other as their disposal says', async () => {

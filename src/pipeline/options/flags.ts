@@ -39,5 +39,7 @@ export const flags = {
   format: flagsOf(tables.FORMAT_OPTIONS),
   output: flagsOf(tables.OUTPUT_OPTIONS),
   info: flagsOf(tables.INFO_OPTIONS),
+  check: flagsOf(tables.CHECK_OPTIONS),
+  diff: flagsOf(tables.DIFF_OPTIONS),
   build: flagsOf(tables.BUILD_OPTIONS),
 };

@@ -216,6 +216,46 @@ export const INFO_OPTIONS = {
   },
 } satisfies OptionTable;
 
+const COMPARE_OPTIONS = {
+  report: {
+    schema: v.optional(is.path),
+    takes: 'DIR',
+    help: 'Write a page, and pictures of the differences',
+  },
+  maxDiffCells: {
+    schema: v.optional(is.integer(0, 2 ** 53), 0),
+    takes: 'N',
+    help: 'Cells that may differ in a frame',
+  },
+  maxDiffPixels: {
+    schema: v.optional(is.integer(0, 2 ** 53), 0),
+    takes: 'N',
+    help: 'Pixels that may differ in a frame',
+  },
+} satisfies OptionTable;
+
+export const CHECK_OPTIONS = {
+  baseline: { schema: is.path, takes: 'DIR', help: 'The folder of frames to compare with' },
+  update: { schema: v.optional(is.flag, false), help: 'Write the baseline instead' },
+  ...COMPARE_OPTIONS,
+} satisfies OptionTable;
+
+export const DIFF_OPTIONS = {
+  ...COMPARE_OPTIONS,
+  cellSize: {
+    schema: v.optional(is.integer(1, 4096)),
+    takes: 'PX',
+    help: 'Pixels per cell',
+    otherwise: "from a baseline, or the pictures' edges",
+  },
+  fps: {
+    ...RATE_OPTIONS.fps,
+    help: 'The rate at which to count frames that a GIF or APNG merged',
+    otherwise: 'from its delays',
+  },
+  interval: RATE_OPTIONS.interval,
+} satisfies OptionTable;
+
 export const BUILD_OPTIONS = {
   only: {
     schema: v.optional(is.oneOrMore(is.text, 'names of scenes'), []),

@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { InputError } from '../../model/errors.js';
-import { readingFrom, readPrint } from '../files.js';
+import { reading } from '../../sinks/target.js';
+import { readPrint } from '../files.js';
 import type { Footage } from '../footage.js';
 import { colourOf } from '../picture.js';
 import { FORMAT, MANIFEST_NAME, parseManifest, type StoredManifest } from './manifest.js';
@@ -18,7 +19,7 @@ export async function isBaseline(folder: string): Promise<boolean> {
 
 export async function readManifest(folder: string): Promise<StoredManifest> {
   const path = join(folder, MANIFEST_NAME);
-  return parseManifest(await readingFrom(path, () => readFile(path, 'utf8')), path);
+  return parseManifest(await reading(path, readFile(path, 'utf8')), path);
 }
 
 /** `hint` says how to write the baseline, for each fault that an update mends. */

@@ -3,6 +3,9 @@ import { rectBetween, type Point, type Rect } from '../../model/rect.js';
 import type { Camera } from '../footage.js';
 import type { Colour, Picture } from '../picture.js';
 
+/** Smaller cells have no room for grid lines. */
+export const SMALLEST_RULED_CELL = 4;
+
 /** The blocks that can be seen along one axis. */
 interface Axis {
   /** The first one's place in the world, counted in blocks. */
@@ -57,8 +60,10 @@ function axisOf(camera: Camera, axis: 'x' | 'y', limit: number, narrowest: numbe
 }
 
 export function readBoard(picture: Picture, camera: Camera, reader: CellReader): Board {
-  const x = axisOf(camera, 'x', picture.width, reader.narrowest);
-  const y = axisOf(camera, 'y', picture.height, reader.narrowest);
+  // What the viewport leaves of a large cell may be nothing but its grid lines.
+  const narrowest = Math.max(reader.narrowest, camera.scale >= SMALLEST_RULED_CELL ? 3 : 1);
+  const x = axisOf(camera, 'x', picture.width, narrowest);
+  const y = axisOf(camera, 'y', picture.height, narrowest);
   const colours = new Uint32Array(x.count * y.count);
   for (let row = 0, index = 0; row < y.count; row++) {
     const [top, bottom] = [y.edges[row], y.edges[row + 1]];

@@ -1,9 +1,7 @@
 import type { Size } from '../../model/rect.js';
 import type { Camera } from '../footage.js';
 import type { Picture } from '../picture.js';
-
-/** Below this, two edges a pixel apart are more likely small cells than a grid line. */
-const SMALLEST_RULED_CELL = 4;
+import { SMALLEST_RULED_CELL } from './board.js';
 
 const gcd = (a: number, b: number): number => (b === 0 ? a : gcd(b, a % b));
 

@@ -1,13 +1,10 @@
+import { counted } from '../../model/counted.js';
 import type { Rect, Size } from '../../model/rect.js';
 import type { CellChange, Change, Comparison, FrameDifference, Shift } from './result.js';
 
 const NAMED_CELLS = 6;
 const NAMED_COLOURS = 3;
 const DESCRIBED_FRAMES = 3;
-
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}
 
 const differ = (count: number, noun: string): string =>
   `${counted(count, noun)} ${count === 1 ? 'differs' : 'differ'}`;

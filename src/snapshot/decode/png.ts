@@ -1,5 +1,6 @@
 import { inflateSync } from 'node:zlib';
 import type { DecodedPng } from 'fast-png';
+import { InputError } from '../../model/errors.js';
 import { pack, requireSize, type Colour, type Picture } from '../picture.js';
 import { joinChunks, splitChunks, type Chunk } from './chunks.js';
 
@@ -24,7 +25,11 @@ export async function decodeImage(
   requireSize(size);
   const data = Buffer.concat(compressed);
   // The decoders would inflate any amount, so zlib first proves that the amount is sane.
-  inflateSync(data, { maxOutputLength: size.width * size.height * MOST_BYTES_PER_PIXEL });
+  try {
+    inflateSync(data, { maxOutputLength: size.width * size.height * MOST_BYTES_PER_PIXEL });
+  } catch (cause) {
+    throw new InputError('its image data is damaged', { cause });
+  }
   const png = joinChunks([
     { type: 'IHDR', data: header },
     ...chunks.filter(({ type }) => type === 'PLTE' || type === 'tRNS'),

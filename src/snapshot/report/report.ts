@@ -1,10 +1,11 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { InputError } from '../../model/errors.js';
+import { reading } from '../../sinks/target.js';
 import { describeFrame } from '../compare/message.js';
 import type { Change, Comparison } from '../compare/result.js';
 import type { Judged } from '../compare/run.js';
-import { listFolder, readingFrom, removeFile, saveFile } from '../files.js';
+import { listFolder, removeFile, saveFile } from '../files.js';
 import { differencePng, pngOf } from './images.js';
 import { GENERATOR, renderPage, type PageFrame } from './page.js';
 
@@ -33,8 +34,7 @@ export class Report {
     const names = (await listFolder(folder)).map(({ name }) => name);
     const page = join(folder, PAGE_NAME);
     const isOurs =
-      names.includes(PAGE_NAME) &&
-      (await readingFrom(page, () => readFile(page))).includes(GENERATOR);
+      names.includes(PAGE_NAME) && (await reading(page, readFile(page))).includes(GENERATOR);
     const obstacle = names.find((name) => name === PAGE_NAME || /^\d.*\.png$/i.test(name));
     if (obstacle && !isOurs) {
       throw new InputError(`${folder} holds ${obstacle}, which is not from a report`, {
