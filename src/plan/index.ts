@@ -10,7 +10,9 @@ import { planLoop } from './loop.js';
 import { Run } from './run.js';
 import { frameRate } from './timeline.js';
 
+export { generationAfter } from './limits.js';
 export { findMotion, type Motion } from './motion/index.js';
+export { defaultFrameRate } from './timeline.js';
 
 /** A saved state is the whole world, so its plan needs only generations. */
 const UNSEEN: Partial<PlanRequest> = {
@@ -21,7 +23,10 @@ const UNSEEN: Partial<PlanRequest> = {
   needsPopulations: false,
 };
 
-/** Settles when and where every frame looks. Only forks of the world are stepped. */
+/**
+ * Settles when and where every frame looks. The world may stand anywhere from the loaded generation
+ * to the first frame's. Only forks of it are stepped, and no shot comes before it.
+ */
 export async function planRun(
   world: World,
   setup: Setup,
@@ -41,9 +46,12 @@ export async function planRun(
 
   const looped = loop?.generations;
   const generations = looped ?? run.generations;
-  const leadIn = Array.from({ length: looped ? request.historyFrames : 0 }, (_, index) =>
-    camera(0, generations[0] - (request.historyFrames - index) * request.step.from),
-  );
+  // Ages and trails count shown frames. A loop shows its own past, and a still could show none.
+  const past = looped || request.medium === 'still' ? request.historyFrames : 0;
+  const leadIn = Array.from({ length: past }, (_, index) => (past - index) * request.step.from)
+    .map((back) => generations[0] - back)
+    .filter((generation) => generation >= world.generation)
+    .map((generation) => camera(0, generation));
   const sightings = request.needsPopulations
     ? await (looped ? run.sightingsAt(looped) : run.sightings())
     : undefined;

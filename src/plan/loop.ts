@@ -149,7 +149,7 @@ async function warmUp(run: Run, cycle: LocalCycle, { region }: Shot): Promise<nu
   const { period, since, body } = cycle;
   // A stream that has yet to reach the view still shows as a change on its way there.
   const watched = grown(union(region, body), 1);
-  const { cells } = REACH[run.request.loop ? 'thorough' : 'quick'];
+  const { cells } = REACH[run.effort];
   const scout = new Scout(await run.worldAt(since), { cells: 4 * cells }, run.task);
   for (let tries = 0; tries < WARM_UP_TRIES; tries++) {
     const { generation } = scout.world;

@@ -4,7 +4,7 @@ import type { Task } from '../model/task.js';
 import type { World } from '../model/world.js';
 import { generationAfter } from './limits.js';
 import type { Cycle } from './motion/cycle.js';
-import { findCycle } from './motion/search.js';
+import { type Effort, findCycle } from './motion/search.js';
 import { forkAt, type Sighting, survey } from './survey.js';
 import { frameCount, timeline } from './timeline.js';
 
@@ -13,6 +13,7 @@ export class Run {
   /** The generation of each frame, unless the run becomes a loop. */
   readonly generations: readonly number[];
   readonly wantsLoop: boolean;
+  readonly effort: Effort;
   /** How many generations before a frame its colours depend on. */
   readonly memory: number;
   private foundCycle?: Promise<Cycle | null>;
@@ -28,14 +29,10 @@ export class Run {
     const first = generationAfter(setup.generation, request.start ?? 0);
     this.generations = timeline(first, frameCount(request), request.step);
     this.wantsLoop = request.loop ?? request.medium === 'animation';
+    this.effort = request.loop ? 'thorough' : 'quick';
     this.memory =
       request.historyFrames * request.step.from + Number(request.needsPreviousGeneration);
     this.latest = world;
-  }
-
-  /** Whether the first frame may be put off until the pattern has reached its final cycle. */
-  get skipsLeadIn(): boolean {
-    return this.request.loop === true && this.request.start === undefined;
   }
 
   /** The world at a generation, to be read or forked but not stepped. A long jump is made once. */
@@ -61,18 +58,13 @@ export class Run {
     return survey(await this.worldAt(generations[0]), generations, this.task);
   }
 
-  /** The pattern as loaded comes first: it is small, and a gun there has no streams yet. */
   private async search(): Promise<Cycle | null> {
     const { setup, request, task } = this;
     const [first] = this.generations;
-    const effort = request.loop ? 'thorough' : 'quick';
-    const origins = [setup.generation, Math.max(setup.generation, first - this.memory)];
-    for (const origin of new Set(origins)) {
-      const cycle = await findCycle(await this.worldAt(origin), setup, effort, task);
-      if (cycle && (cycle.kind === 'gun' || cycle.since <= origins[1] || this.skipsLeadIn)) {
-        return cycle;
-      }
-    }
-    return null;
+    const origin = Math.max(this.world.generation, first - (this.wantsLoop ? this.memory : 0));
+    const cycle = await findCycle(await this.worldAt(origin), setup, this.effort, task);
+    // Only `--loop` puts the first frame off until a pattern has reached its final cycle.
+    const skipsLeadIn = request.loop === true && request.start === undefined;
+    return cycle && (cycle.kind === 'gun' || cycle.since <= first || skipsLeadIn) ? cycle : null;
   }
 }

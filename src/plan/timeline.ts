@@ -1,4 +1,4 @@
-import type { PlanRequest, Ramp } from '../model/plan.js';
+import type { Medium, PlanRequest, Ramp } from '../model/plan.js';
 import { checkFrames, generationAfter } from './limits.js';
 
 const DEFAULT_FRAMES = 300;
@@ -34,8 +34,11 @@ export function timeline(first: number, frames: number, step: Ramp): number[] {
   return generations;
 }
 
+export function defaultFrameRate(medium: Medium): number {
+  return medium === 'video' ? VIDEO_RATE : OTHER_RATE;
+}
+
 /** A short loop is slowed to last a second, so that it does not strobe. */
-export function frameRate(request: PlanRequest, loopFrames = Infinity): number {
-  const usual = request.medium === 'video' ? VIDEO_RATE : OTHER_RATE;
-  return request.framesPerSecond ?? Math.min(usual, Math.max(SLOWEST_LOOP_RATE, loopFrames));
+export function frameRate({ medium, framesPerSecond }: PlanRequest, lap = Infinity): number {
+  return framesPerSecond ?? Math.min(defaultFrameRate(medium), Math.max(SLOWEST_LOOP_RATE, lap));
 }

@@ -17,6 +17,8 @@ import type { MovingCourse } from './course.js';
 const MIN_STREAM_CELLS = 16;
 /** No stream is waited for that takes more generations than this to cross a cell. */
 const SLOWEST_STREAM = 32;
+/** A large gun is measured in only some of its phases, which together hold this many cells. */
+const GUN_SURVEY_CELLS = 200_000;
 
 /**
  * The box that holds every phase, as seen from a camera that keeps pace with the pattern. It is
@@ -66,13 +68,20 @@ export async function gunView(run: Run, { body, period, since }: LocalCycle): Pr
   const room = Math.ceil(Math.max(MIN_STREAM_CELLS, Math.min(size / 2, 24 + size / 8)));
   const limit = grown(body, room);
   const scout = (await run.worldAt(since)).fork();
+  const advance = (generations: number): Promise<void> =>
+    advanceTo(scout, scout.generation + generations, { signal: run.task.signal });
+  const deadline = since + period + room * SLOWEST_STREAM;
+  while (scout.generation < deadline && contains(limit, scout.bounds() ?? body)) await advance(1);
+
+  const stride = Math.ceil((period * Number(scout.population())) / GUN_SURVEY_CELLS);
   let view = body;
-  for (let elapsed = 1; elapsed <= period + room * SLOWEST_STREAM; elapsed++) {
-    await advanceTo(scout, since + elapsed, { signal: run.task.signal });
-    view = union(scout.bounds(), view);
-    if (elapsed >= period && !contains(limit, view)) break;
+  for (let phase = 0; phase < period; phase += stride) {
+    scout.forEachRun((x, y, width) => {
+      view = union(intersection({ x, y, width, height: 1 }, limit), view);
+    });
+    await advance(stride);
   }
-  return intersection(view, limit) ?? body;
+  return view;
 }
 
 function travel({ displacement, period }: WholeCycle, generations: number): Point {

@@ -1,4 +1,3 @@
-import { InputError } from '../../model/errors.js';
 import type { Easing, Keyframe } from '../../model/plan.js';
 import type { Rect } from '../../model/rect.js';
 import { rampAt } from '../timeline.js';
@@ -12,14 +11,6 @@ const EASINGS: Record<Easing, (time: number) => number> = {
 };
 
 export function keyframeCourse(keyframes: readonly Keyframe[]): KeyframeCourse {
-  keyframes.slice(1).forEach(({ frame }, index) => {
-    const earlier = keyframes[index];
-    if (frame > earlier.frame + earlier.pause) return;
-    throw new InputError(
-      `the keyframe at frame ${frame} comes before the camera has left the one at frame ${earlier.frame}`,
-      { hint: `Move it past frame ${earlier.frame + earlier.pause}, or shorten the pause.` },
-    );
-  });
   return { kind: 'keyframes', view: largest(keyframes.map(({ view }) => view)), keyframes };
 }
 

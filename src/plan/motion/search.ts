@@ -57,7 +57,8 @@ export async function findCycle(
     : 0;
   const total = Math.floor(Math.min(Math.max(...times) + maxPeriod, cells / gridCost));
   const scout = new Scout(world, { cells }, task);
-  const origin = world.bounds();
+  // A gun's body is where the pattern was loaded, however long its streams are by now.
+  const origin = setup.cells.bounds();
   const populations: number[] = [];
   let checkpoints: Checkpoint[] = [];
 

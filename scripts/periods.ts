@@ -1,0 +1,76 @@
+// Runs the loop search on each pattern whose comments state a period, and lists disagreements.
+import { readdir, readFile } from 'node:fs/promises';
+import { dirname, join, relative } from 'node:path';
+import { createWorld } from '../src/engine/index.js';
+import { LifereelError } from '../src/model/errors.js';
+import { findPattern, placePattern } from '../src/patterns/index.js';
+import { findMotion, type Motion } from '../src/plan/index.js';
+import { parseRule } from '../src/rules/index.js';
+
+const COMMENT = /^(#[CcDN]|!)/;
+/** "period 30", "period-30", "a period of 30" and "p30", but no link and no file's name. */
+const STATED_PERIOD = /\b(?:period[ -](?:of )?|p)(\d+)\b/gi;
+const LINK = /\S*(https?:|www\.)\S*/g;
+
+/** Why a file may name a period that is not its own. The first match wins. */
+const EXCUSES: readonly (readonly [string, RegExp])[] = [
+  ['a synthesis or predecessor', /synth|predecessor|\d+ gliders/i],
+  ['a puffer, rake or other growth', /puffer|rake|breeder|stretcher|grow|sawtooth|filler/i],
+  ['a wick, fuse or agar', /wick|fuse|agar|wave/i],
+  ['a reflector, conduit or reaction', /reflector|conduit|bumper|bouncer|react|convert|eat/i],
+];
+
+function statedPeriods(comments: string): number[] {
+  return [...new Set([...comments.matchAll(STATED_PERIOD)].map((match) => Number(match[1])))];
+}
+
+async function motionOf(path: string): Promise<Motion> {
+  const pattern = await findPattern(path, process.cwd());
+  const rule = parseRule(pattern.rule ?? 'B3/S23', { rulePaths: [dirname(path)] });
+  const setup = placePattern(pattern, rule, {});
+  return findMotion(createWorld(setup), setup, 'thorough');
+}
+
+function verdict({ period }: Motion, stated: number[], comments: string): string {
+  if (period !== null && stated.includes(period)) return 'agrees';
+  if (period !== null && period > 1 && stated.some((part) => period % part === 0)) {
+    return 'a multiple of the stated period';
+  }
+  const excuse = EXCUSES.find(([, words]) => words.test(comments));
+  return excuse?.[0] ?? (period === null ? 'no period found' : 'another period found');
+}
+
+async function judge(path: string): Promise<{ kind: string; detail: string } | null> {
+  const lines = (await readFile(path, 'latin1')).split('\n');
+  const comments = lines
+    .filter((line) => COMMENT.test(line))
+    .join(' ')
+    .replace(LINK, '');
+  const stated = statedPeriods(comments);
+  if (stated.length === 0) return null;
+  try {
+    const motion = await motionOf(path);
+    const detail = `states ${stated.join(', ')}; found ${motion.kind} ${motion.period ?? ''}`;
+    return { kind: verdict(motion, stated, comments), detail };
+  } catch (error) {
+    if (error instanceof LifereelError) return { kind: 'refused', detail: error.message };
+    throw error;
+  }
+}
+
+const folder = process.argv.at(2);
+if (!folder) throw new Error('Usage: npx tsx scripts/periods.ts FOLDER');
+const entries = await readdir(folder, { recursive: true, withFileTypes: true });
+const paths = entries.filter((entry) => entry.isFile()).map((e) => join(e.parentPath, e.name));
+const counts = new Map<string, number>();
+for (const path of paths.sort()) {
+  const result = await judge(path);
+  if (!result) continue;
+  counts.set(result.kind, (counts.get(result.kind) ?? 0) + 1);
+  if (result.kind !== 'agrees') {
+    console.log(`${relative(folder, path)}\t${result.detail}\t${result.kind}`);
+  }
+}
+for (const [kind, count] of [...counts].sort((a, b) => b[1] - a[1])) {
+  console.log(`${String(count).padStart(6)}  ${kind}`);
+}

@@ -1,0 +1,158 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import type { Shot } from '../../src/model/plan.js';
+import { contains } from '../../src/model/rect.js';
+import { advanceToSync } from '../../src/model/task.js';
+import { plan, square, steady } from './support.js';
+
+const pixelOf = ({ offset, region, scale }: Shot, axis: 'x' | 'y', cell: number) =>
+  offset[axis] + (cell - region[axis]) * scale;
+const differences = (values: number[]) => values.slice(1).map((value, i) => value - values[i]);
+
+function expectAllInView({ world, shots, viewport }) {
+  for (const shot of shots) {
+    advanceToSync(world, shot.generation);
+    const bounds = world.bounds();
+    if (!bounds) continue;
+    expect(contains(shot.region, bounds)).toBe(true);
+    expect(pixelOf(shot, 'x', bounds.x)).toBeGreaterThanOrEqual(0);
+    expect(pixelOf(shot, 'y', bounds.y)).toBeGreaterThanOrEqual(0);
+    expect(pixelOf(shot, 'x', bounds.x + bounds.width)).toBeLessThanOrEqual(viewport.width);
+    expect(pixelOf(shot, 'y', bounds.y + bounds.height)).toBeLessThanOrEqual(viewport.height);
+  }
+}
+
+describe('sizes', () => {
+  test.each([
+    ['video', 100, 100, 8],
+    ['video', 240, 135, 8],
+    ['video', 10, 10, 32],
+    ['video', 3000, 2000, 1 / 2],
+    ['frames', 100, 100, 5],
+    ['frames', 8, 8, 32],
+    ['frames', 900, 10, 1],
+    ['frames', 4000, 4000, 1 / 8],
+  ])('%s of a %ix%i grid has cells of %f pixels', async (medium, width, height, scale) => {
+    const result = await plan('block', { medium, frames: 1 }, { gridSize: { width, height } });
+    expect(result).toMatchObject({ width: width * scale, height: height * scale });
+    expect(result.shots[0]).toMatchObject({ scale, offset: { x: 0, y: 0 } });
+  });
+
+  test('--cell-size alone gives exactly cells times pixels, inside the overlays', async () => {
+    const view = { x: -10, y: -10, width: 41, height: 20 };
+    const insetsFor = () => ({ top: 16, right: 0, bottom: 32, left: 48 });
+    const result = await plan('block', { view, cellSize: steady(3), insetsFor });
+    expect(result).toMatchObject({ width: 171, height: 108 });
+    expect(result.viewport).toEqual({ x: 48, y: 16, width: 123, height: 60 });
+    expect(result.shots[0].region).toEqual(view);
+  });
+
+  test("under --size, a video's cells stay on the encoder's blocks and on the grid", async () => {
+    const wishes = { medium: 'video', frames: 1, size: { width: 1920, height: 1080 } };
+    const { shots } = await plan('block', wishes, { gridSize: square(100) });
+    expect(shots[0]).toMatchObject({ scale: 8, offset: { x: 560, y: 136 }, region: square(100) });
+  });
+
+  test('the terminal is never overfilled', async () => {
+    const wishes = { medium: 'terminal', size: { width: 80, height: 46 } };
+    const grid = { gridSize: square(40) };
+    expect(await plan('block', wishes, grid)).toMatchObject(square(40));
+    expect(await plan('block', { ...wishes, cellSize: steady(3) }, grid)).toMatchObject(
+      wishes.size,
+    );
+  });
+
+  test('text shows exactly the view, even past the grid', async () => {
+    const view = { x: -3, y: 2, width: 9, height: 4 };
+    const wishes = { medium: 'text', view, cellSize: steady(1 / 4), size: square(64) };
+    const { shots } = await plan('block', wishes, { gridSize: square(4) });
+    expect(shots[0]).toMatchObject({ region: view, level: 0, scale: 1 });
+  });
+
+  test.each([
+    [{ cellSize: steady(1e6) }, /picture of 6000000x/],
+    [{ size: square(9000) }, /picture of 9000x9000/],
+    [{ medium: 'text', view: { x: 0, y: 0, ...square(1e5) } }, /table/],
+    [{ frames: 1e9 }, /frames/],
+    [{ size: square(20), insetsFor: () => ({ top: 32, right: 0, bottom: 0, left: 0 }) }, /room/],
+  ])('%j is refused', async (wishes, message) => {
+    await expect(plan('block', wishes)).rejects.toThrow(message);
+  });
+});
+
+describe('views', () => {
+  test('no framed view ever loses a live cell', async () => {
+    const wishes = fc.record({
+      medium: fc.constantFrom('video', 'frames', 'text'),
+      view: fc.constantFrom('auto', 'fixed', 'fit', 'follow'),
+      step: fc.constantFrom(steady(1), steady(7), { from: 1, to: 40 }),
+      size: fc.option(fc.constantFrom(square(16), { width: 101, height: 57 }), { nil: undefined }),
+      frames: fc.integer({ min: 1, max: 30 }),
+      margin: fc.integer({ min: 0, max: 3 }),
+    });
+    const names = fc.constantFrom('r-pentomino', 'glider', 'weekender', 'galaxy', 'diehard');
+    await fc.assert(
+      fc.asyncProperty(names, wishes, async (name, wish) =>
+        expectAllInView(await plan(name, wish)),
+      ),
+      { seed: 1, numRuns: 80 },
+    );
+  });
+
+  test('a pattern 19 million cells wide gets an ordinary picture', async () => {
+    const result = await plan('2o18999996b2o$2o18999996b2o!', { medium: 'still' });
+    expect(result.width).toBeLessThan(700);
+    expectAllInView(result);
+  });
+
+  test('a followed ship glides at one speed', async () => {
+    const { shots } = await plan('copperhead', { medium: 'video', cellSize: steady(20) });
+    expect(new Set(differences(shots.map((shot) => pixelOf(shot, 'y', 0))))).toEqual(new Set([2]));
+  });
+
+  test('a ship is followed as exactly far from the origin as near it', async () => {
+    const near = await plan('glider', { medium: 'video', frames: 4 });
+    const far = await plan('glider', { medium: 'video', frames: 4, step: steady(2 ** 50 + 1) });
+    expect(far.shots.map((shot) => shot.offset)).toEqual(near.shots.map((shot) => shot.offset));
+    expect(far.shots[3].region.x - near.shots[3].region.x).toBe(3 * 2 ** 48);
+  });
+
+  test('a gun keeps its frame however long it runs', async () => {
+    const short = await plan('gosper-gun', { medium: 'video', frames: 5 });
+    const long = await plan('gosper-gun', { medium: 'video', frames: 5000 });
+    expect(long.shots[4999].region).toEqual(short.shots[0].region);
+  });
+
+  test('fit zooms out on a growing pattern with no jump and no rebound', async () => {
+    const { shots } = await plan('puffer-train', { medium: 'video', view: 'fit' });
+    const zoom = differences(shots.map((shot) => Math.log(shot.scale)));
+    expect(Math.max(...zoom)).toBeLessThan(0.005);
+    expect(shots[299].scale).toBeLessThan(shots[0].scale / 2);
+    expect(Math.max(...differences(zoom).map(Math.abs))).toBeLessThan(0.01);
+  });
+
+  test('a zoom is geometric and eased', async () => {
+    const { shots } = await plan('block', { frames: 11, cellSize: { from: 16, to: 1 / 16 } });
+    expect([0, 5, 10].map((frame) => shots[frame].scale)).toEqual([16, 1, 1 / 16]);
+    expect(shots[0].scale / shots[1].scale).toBeLessThan(shots[4].scale / shots[5].scale);
+    expect(shots[10].level).toBe(4);
+  });
+});
+
+describe('keyframes', () => {
+  const near = { x: 0, y: 0, ...square(10) };
+  const wide = { x: -20, y: -60, ...square(100) };
+  const keyframes = [
+    { frame: 2, view: near, easing: 'linear', pause: 3 },
+    { frame: 15, view: wide, easing: 'ease-in-out', pause: 0 },
+  ];
+
+  test('the camera rests, travels and arrives', async () => {
+    const { shots } = await plan('block', { keyframes, frames: 20, size: square(200) });
+    for (const frame of [0, 2, 5]) expect(shots[frame]).toMatchObject({ region: near, scale: 20 });
+    for (const frame of [15, 19]) expect(shots[frame]).toMatchObject({ region: wide, scale: 2 });
+    expect(shots[6].scale).toBeLessThan(20);
+    expect(shots[10].scale).toBeCloseTo(Math.sqrt(40));
+    expect(shots.every((shot) => contains(shot.region, near))).toBe(true);
+  });
+});

@@ -1,0 +1,34 @@
+import { createWorld } from '../../src/engine/index.js';
+import type { PlanRequest } from '../../src/model/plan.js';
+import { findPattern, parsePattern, placePattern } from '../../src/patterns/index.js';
+import { planRun } from '../../src/plan/index.js';
+import { parseRule } from '../../src/rules/index.js';
+
+/** A world from a built-in name or from RLE text. */
+export async function load(source: string, placement = {}) {
+  const pattern = source.endsWith('!')
+    ? parsePattern(source, 'test')
+    : await findPattern(source, import.meta.dirname);
+  const setup = placePattern(pattern, parseRule(pattern.rule ?? 'B3/S23', {}), placement);
+  return { setup, world: createWorld(setup) };
+}
+
+export const steady = (value: number) => ({ from: value, to: value });
+export const square = (side: number) => ({ width: side, height: side });
+
+export async function plan(source: string, wishes: Partial<PlanRequest> = {}, placement = {}) {
+  const { world, setup } = await load(source, placement);
+  const notes: string[] = [];
+  const request: PlanRequest = {
+    medium: 'animation',
+    step: steady(1),
+    view: 'auto',
+    historyFrames: 0,
+    needsPreviousGeneration: false,
+    needsPopulations: false,
+    insetsFor: () => ({ top: 0, right: 0, bottom: 0, left: 0 }),
+    ...wishes,
+  };
+  const result = await planRun(world, setup, request, { onNote: (note) => notes.push(note) });
+  return { ...result, generations: result.shots.map((shot) => shot.generation), notes, world };
+}
