@@ -1,5 +1,19 @@
 import { defineConfig } from 'vitest/config';
 
+const within = (seconds: number) => ({ testTimeout: seconds * 1000, hookTimeout: seconds * 1000 });
+
 export default defineConfig({
-  test: { include: ['tests/**/*.test.ts'], testTimeout: 60_000, hookTimeout: 60_000 },
+  test: {
+    projects: [
+      {
+        test: {
+          name: 'quick',
+          include: ['tests/**/*.test.ts'],
+          exclude: ['tests/slow/**'],
+          ...within(60),
+        },
+      },
+      { test: { name: 'slow', include: ['tests/slow/*.test.ts'], ...within(300) } },
+    ],
+  },
 });

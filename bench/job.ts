@@ -1,0 +1,92 @@
+import { execFileSync } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+import which from 'which';
+
+export type CommandLine = readonly string[];
+
+/** One way of doing a job. All paths are relative to the benchmark's scratch folder. */
+export interface Contender {
+  readonly name: string;
+  /** Run one after another, and timed together. */
+  readonly commands: readonly CommandLine[];
+  /** The file or folder whose size counts. */
+  readonly output?: string;
+  /** Whether it prints the seconds that count, leaving out its own start and input. */
+  readonly timesItself?: boolean;
+  readonly psnr?: () => number;
+}
+
+/** Each is a bound on our result, as a multiple of the peer's. */
+export interface Targets {
+  readonly timesFaster?: number;
+  readonly maxTime?: number;
+  readonly maxCpu?: number;
+  readonly maxSize?: number;
+  readonly maxOwnMemory?: number;
+  /** In decibels, or `peer` for no lower than the peer's. */
+  readonly minPsnr?: number | 'peer';
+}
+
+export interface Job {
+  readonly name: string;
+  readonly prepare?: () => void | Promise<void>;
+  readonly ours: Contender;
+  readonly peers: readonly (Contender & { readonly targets?: Targets })[];
+  readonly maxOwnMegabytes?: number;
+  /** Whether the peers are ways to use one program, of which only the fastest is reported. */
+  readonly bestPeerOnly?: boolean;
+}
+
+export interface Suite {
+  readonly name: string;
+  /** What is missing on this machine, in words. */
+  readonly missing: () => string[];
+  readonly jobs: () => readonly Job[];
+  /** For the geometric mean over the jobs, each beside its first peer. */
+  readonly meanTargets?: Pick<Targets, 'timesFaster' | 'maxSize'>;
+}
+
+const here = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
+
+export const LIFEREEL = here('../dist/lifereel.js');
+export const peerScript = (name: string): string => here(`peers/${name}`);
+export const words = (text: string): string[] => text.trim().split(/\s+/);
+
+export function lifereel(flags: string, ...more: string[]): CommandLine {
+  return [process.execPath, LIFEREEL, ...words(flags), ...more];
+}
+
+export function ffmpeg(flags: string, ...more: string[]): CommandLine {
+  return ['ffmpeg', ...words(`-y -nostdin -v error ${flags}`), ...more];
+}
+
+/** A render by the command, as a contender. */
+export function rendering(flags: string, output: string, name = 'lifereel'): Contender {
+  return { name, commands: [lifereel(flags, '-o', output)], output: output.replace(/\/%.*/, '') };
+}
+
+export function run([program, ...args]: CommandLine): string {
+  return execFileSync(program, args, { encoding: 'utf8', stdio: 'pipe', maxBuffer: 2 ** 30 });
+}
+
+export function missingPrograms(...names: string[]): string[] {
+  return names.filter((name) => !which.sync(name, { nothrow: true }));
+}
+
+let python: string | undefined;
+
+/** The first Python on PATH that has the peers' packages. */
+export function findPython(): string | undefined {
+  python ??= which.sync('python3', { all: true, nothrow: true })?.find((path) => {
+    try {
+      return run([path, '-c', 'import matplotlib, numpy, PIL']) === '';
+    } catch {
+      return false;
+    }
+  });
+  return python;
+}
+
+export function missingPython(): string[] {
+  return findPython() ? [] : ['python3 with matplotlib, NumPy and Pillow'];
+}

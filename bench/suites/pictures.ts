@@ -1,0 +1,112 @@
+import { mkdirSync, rmSync } from 'node:fs';
+import { enlarged, lifeSource, writeFfmpegSoup } from '../inputs.js';
+import { ffmpeg, findPython, lifereel, missingPrograms, missingPython } from '../job.js';
+import { peerScript, rendering, run, words, type Job, type Suite, type Targets } from '../job.js';
+import { DRESSED_SCENES, flagsFor } from './video.js';
+
+function gifsicle(targets: Targets): Job['peers'][number] {
+  const commands = [words('gifsicle -O3 ours.gif -o squeezed.gif')];
+  return { name: '`gifsicle -O3` of ours', commands, output: 'squeezed.gif', targets };
+}
+
+function soupGif(): Job {
+  const palette = 'split[a][b];[a]palettegen[colours];[b][colours]paletteuse';
+  const life = `-f lavfi -i ${lifeSource('100x100', 20)}`;
+  return {
+    name: '100x100 soup, 8 px, 300 frames, GIF',
+    prepare: () => writeFfmpegSoup('100x100'),
+    ours: rendering('--cell-size 8 --frames 300', 'ours.gif'),
+    peers: [
+      {
+        name: 'NumPy and Pillow',
+        commands: [[findPython()!, peerScript('pillow_soup.py'), 'pillow.gif']],
+        output: 'pillow.gif',
+        targets: { timesFaster: 4 },
+      },
+      {
+        name: 'ffmpeg `life`, palettegen',
+        commands: [ffmpeg(`${life} -vf trim=end_frame=300,${enlarged(8)},${palette} ffmpeg.gif`)],
+        output: 'ffmpeg.gif',
+        targets: { timesFaster: 15 },
+      },
+      gifsicle({ maxSize: 1.05 }),
+    ],
+  };
+}
+
+function pngFrames(): Job {
+  const life = `-f lavfi -i ${lifeSource('240x135', 20)} -vf ${enlarged(8)} -frames:v 100`;
+  return {
+    name: '100 PNG frames of 1080p',
+    prepare: () => writeFfmpegSoup('240x135'),
+    maxOwnMegabytes: 150,
+    ours: rendering('--grid-size 240x135 --cell-size 8 --frames 100', 'ours/%04d.png'),
+    peers: [
+      {
+        name: 'ffmpeg `life`',
+        commands: [words('mkdir theirs'), ffmpeg(`${life} theirs/%04d.png`)],
+        output: 'theirs',
+        targets: { timesFaster: 8, maxSize: 0.25 },
+      },
+    ],
+  };
+}
+
+function dressedGif(name: string, flags: string): Job {
+  return {
+    name: `1080p GIF with ${name}, 150 frames`,
+    prepare() {
+      rmSync('frames', { recursive: true, force: true });
+      mkdirSync('frames');
+      run(lifereel(`${flags} -o frames/%04d.png`));
+    },
+    ours: rendering(flags, 'ours.gif'),
+    peers: [
+      {
+        name: 'Pillow, saving those frames',
+        commands: [[findPython()!, peerScript('pillow_save.py'), 'frames', 'pillow.gif']],
+        output: 'pillow.gif',
+        timesItself: true,
+        targets: { timesFaster: 3 },
+      },
+    ],
+  };
+}
+
+function docsGif(flags: string, isTimed = false): Job {
+  const node = { name: '`node -e 0`', commands: [[process.execPath, '-e', '0']] };
+  return {
+    name: `\`${flags}\``,
+    ours: rendering(flags, 'ours.gif'),
+    peers: [
+      gifsicle({ maxSize: 1.05 }),
+      ...(isTimed ? [{ ...node, targets: { maxTime: 3 } }] : []),
+    ],
+  };
+}
+
+export const pictureSuites: Suite[] = [
+  {
+    name: 'Large GIF and PNG',
+    missing: () => [...missingPrograms('ffmpeg', 'gifsicle'), ...missingPython()],
+    jobs: () => [
+      soupGif(),
+      pngFrames(),
+      ...Object.entries(DRESSED_SCENES).map(([name, scene]) =>
+        dressedGif(name, flagsFor({ ...scene, frames: 150 })),
+      ),
+    ],
+  },
+  {
+    name: 'GIFs for docs',
+    missing: () => missingPrograms('gifsicle'),
+    meanTargets: { maxSize: 1 },
+    jobs: () => [
+      ...['gosper-gun', 'pulsar', 'copperhead'].map((pattern) => docsGif(pattern, true)),
+      docsGif('gosper-gun --grid'),
+      docsGif('lwss --color-by trail'),
+      docsGif('r-pentomino --frames 100 --caption {generation}'),
+      docsGif('--grid-size 60 --rule brians-brain --frames 60'),
+    ],
+  },
+];

@@ -1,0 +1,122 @@
+import { spawnSync } from 'node:child_process';
+import { shoot } from '../../src/pipeline/film.js';
+import { parseScene, type SceneOptions } from '../../src/pipeline/options.js';
+import { flagName } from '../../src/pipeline/options/flags.js';
+import { x264Arguments } from '../../src/sinks/index.js';
+import { enlarged, lifeSource, writeFfmpegSoup } from '../inputs.js';
+import { ffmpeg, findPython, lifereel, missingPrograms, missingPython } from '../job.js';
+import { peerScript, rendering, run, words, type Job, type Suite, type Targets } from '../job.js';
+
+const TO_YUV = 'out_color_matrix=bt709,format=yuv420p';
+
+/** Beside the frames that ffmpeg would hand to x264 for the same soup. */
+function psnrOf(path: string, source: string, filter: string): number {
+  const graph = `[1:v]${filter}[reference];[0:v][reference]psnr=shortest=1`;
+  const args = words(`-nostdin -i ${path} -f lavfi -i ${source} -lavfi ${graph} -f null -`);
+  const { stderr } = spawnSync('ffmpeg', args, { encoding: 'utf8' });
+  return Number(/average:(\S+)/.exec(stderr)?.[1].replace('inf', 'Infinity'));
+}
+
+function soupJob(gridSize: string, cellSize: number, targets: Targets): Job {
+  const source = lifeSource(gridSize, 30);
+  const filter = `${enlarged(cellSize)}:${TO_YUV}`;
+  const life = `-f lavfi -i ${source} -vf ${filter} -frames:v 300`;
+  const ourSettings = x264Arguments({ grain: cellSize, cellSize }, 'balanced');
+  return {
+    name: `${gridSize} soup, ${cellSize} px, 300 frames`,
+    prepare: () => writeFfmpegSoup(gridSize),
+    maxOwnMegabytes: 150,
+    ours: {
+      ...rendering(`--grid-size ${gridSize} --cell-size ${cellSize}`, 'ours.mp4'),
+      psnr: () => psnrOf('ours.mp4', source, filter),
+    },
+    peers: [
+      {
+        name: 'ffmpeg `life`, default x264',
+        commands: [ffmpeg(`${life} -c:v libx264 default.mp4`)],
+        output: 'default.mp4',
+        psnr: () => psnrOf('default.mp4', source, filter),
+        targets,
+      },
+      {
+        name: 'ffmpeg `life`, our x264 settings',
+        commands: [ffmpeg(life, ...ourSettings, 'tuned.mp4')],
+        output: 'tuned.mp4',
+        targets: { maxTime: 1.2 },
+      },
+    ],
+  };
+}
+
+/** Scenes that leave the plainest path, at 1920x1080. */
+export const DRESSED_SCENES: Record<string, SceneOptions> = {
+  'grid lines': { gridSize: '240x135', cellSize: 8, grid: true },
+  trails: { gridSize: '240x135', cellSize: 8, colorBy: 'trail' },
+  caption: { gridSize: '240x120', size: '1080p', caption: '{generation}:{population}' },
+  zoom: { gridSize: '480x270', size: '1080p', cellSize: '32..4' },
+};
+
+export function flagsFor(scene: SceneOptions): string {
+  const flags = Object.entries(scene as Record<string, string | number | true>).map(
+    ([key, value]) => `--${flagName(key)} ${value === true ? '' : value}`,
+  );
+  return flags.join(' ');
+}
+
+function dressedJob(name: string, options: SceneOptions): Job {
+  const scene = { ...options, frames: 150 };
+  const encoding = [...ffmpeg('-i frames.y4m')];
+  return {
+    name: `1080p with ${name}, 150 frames`,
+    async prepare() {
+      const { reel } = await shoot(parseScene(scene), 'video', {});
+      encoding.push(...x264Arguments(reel, 'balanced'), 'encoded.mp4');
+      run(lifereel(`${flagsFor(scene)} -o frames/%d.png`));
+      run(ffmpeg(`-framerate 30 -i frames/%d.png -frames:v 150 -vf scale=${TO_YUV} frames.y4m`));
+    },
+    ours: rendering(flagsFor(scene), 'ours.mp4'),
+    peers: [
+      {
+        name: 'ffmpeg, encoding those frames',
+        commands: [encoding],
+        output: 'encoded.mp4',
+        targets: { maxTime: 2 },
+      },
+    ],
+  };
+}
+
+export const videoSuites: Suite[] = [
+  {
+    name: 'MP4',
+    missing: () => [...missingPrograms('ffmpeg'), ...missingPython()],
+    jobs: () => [
+      soupJob('240x135', 8, { timesFaster: 4, maxSize: 1.25, minPsnr: 50 }),
+      soupJob('480x270', 4, { timesFaster: 3, maxSize: 1.25, minPsnr: 'peer' }),
+      {
+        name: '100x100 soup, 300 frames, all defaults',
+        ours: rendering('--frames 300', 'ours.mp4'),
+        peers: [
+          {
+            name: 'matplotlib `FuncAnimation`',
+            commands: [[findPython()!, peerScript('matplotlib_video.py'), 'figure.mp4']],
+            output: 'figure.mp4',
+            targets: { timesFaster: 25 },
+          },
+        ],
+      },
+      {
+        name: '240x135 soup, 8 px, 3,000 frames',
+        maxOwnMegabytes: 150,
+        ours: rendering('--grid-size 240x135 --frames 3000', 'long.mp4'),
+        peers: [
+          {
+            ...rendering('--grid-size 240x135', 'ours.mp4', 'lifereel, 300 frames'),
+            targets: { maxOwnMemory: 1.1 },
+          },
+        ],
+      },
+      ...Object.entries(DRESSED_SCENES).map(([name, scene]) => dressedJob(name, scene)),
+    ],
+  },
+];

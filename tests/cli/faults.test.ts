@@ -1,0 +1,77 @@
+import { once } from 'node:events';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { describe, expect, test, vi } from 'vitest';
+import { workspace } from '../support/command.js';
+
+const ENDLESS = '--grid-size 500 --rule seeds --frames 100000';
+
+describe.skipIf(process.platform === 'win32')('signals', () => {
+  test.each([
+    ['SIGINT', 130, 'old.gif'],
+    ['SIGTERM', 143, 'old.mp4'],
+    ['SIGINT', 130, 'old.txt'],
+  ] as const)('%s gives status %i, and leaves only %s as it was', async (signal, status, name) => {
+    const { start, path, files } = workspace();
+    writeFileSync(path(name), 'earlier');
+    const { child, ended } = start(`${ENDLESS} -o ${name}`);
+    await vi.waitFor(() => expect(files()).toHaveLength(2), { timeout: 30_000 });
+    child.kill(signal);
+    expect(await ended).toMatchObject({ status, stderr: expect.not.stringMatching(/\n\s+at /) });
+    expect(files()).toEqual([name]);
+    expect(readFileSync(path(name), 'utf8')).toBe('earlier');
+  });
+
+  test('a long jump answers SIGINT', async () => {
+    const { child, ended } = workspace().start(
+      'info --seed random --grid-size 2000 --rule seeds --start 2^40',
+    );
+    await once(child.stderr, 'readable');
+    child.kill('SIGINT');
+    expect((await ended).status).toBe(130);
+  });
+
+  test('a build on several threads clears up after SIGTERM', async () => {
+    const { start, path, files } = workspace();
+    const defaults = { 'grid-size': 500, rule: 'seeds', frames: 100_000 };
+    const scenes = { a: { output: 'a.gif' }, b: { output: 'b.gif' }, c: { output: 'c.gif' } };
+    writeFileSync(path('scenes.json'), JSON.stringify({ defaults, scenes }));
+    const { child, ended } = start('build scenes.json --jobs 2');
+    await vi.waitFor(() => expect(files()).toHaveLength(3), { timeout: 30_000 });
+    child.kill('SIGTERM');
+    expect((await ended).status).toBe(143);
+    expect(files()).toEqual(['scenes.json']);
+  });
+
+  test('after SIGKILL the target is still the old file', async () => {
+    const { start, path, files } = workspace();
+    writeFileSync(path('old.gif'), 'earlier');
+    const { child, ended } = start(`${ENDLESS} -o old.gif`);
+    await vi.waitFor(() => expect(files()).toHaveLength(2), { timeout: 30_000 });
+    child.kill('SIGKILL');
+    await ended;
+    expect(readFileSync(path('old.gif'), 'utf8')).toBe('earlier');
+  });
+});
+
+test('a closed stdout ends the run in silence', async () => {
+  const { start, files } = workspace();
+  const { child, ended } = start(`${ENDLESS} -o - --format txt -o other.txt`);
+  await once(child.stdout, 'readable');
+  child.stdout.destroy();
+  expect(await ended).toMatchObject({ status: 141, stderr: '' });
+  expect(files()).toEqual([]);
+});
+
+test.skipIf(!existsSync('/dev/full'))('when one output fails, no other is replaced', async () => {
+  const { run, path, files } = workspace();
+  writeFileSync(path('old.txt'), 'earlier');
+  const { status, stderr } = await run(
+    'pulsar --frames 3 -o old.txt -o new/a.png -o /dev/full --format gif',
+  );
+  expect({ status, stderr }).toEqual({
+    status: 2,
+    stderr: expect.stringContaining('no space left'),
+  });
+  expect(files()).toEqual(['old.txt']);
+  expect(readFileSync(path('old.txt'), 'utf8')).toBe('earlier');
+});

@@ -1,0 +1,91 @@
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { diff, join, render, type RenderOptions } from '../../src/index.js';
+import { fingerprintIn } from '../../src/pipeline/fingerprint.js';
+import { workspace } from '../support/command.js';
+
+const SCENE = {
+  pattern: 'r-pentomino',
+  frames: 25,
+  step: 3,
+  view: 'fit',
+  size: '160x128',
+  colorBy: 'trail',
+  history: 5,
+  caption: '{generation}: {population}',
+  hold: 0.5,
+} as const;
+
+async function renderParts(scene: Partial<RenderOptions>, nameOf: (index: number) => string) {
+  const paths = [1, 2, 3].map(nameOf);
+  for (const [index, output] of paths.entries()) {
+    await render({ ...scene, shard: `${index + 1}/3`, output });
+  }
+  return paths;
+}
+
+test("shards of PNG frames are a single run's, with its camera, trails and captions", async () => {
+  const { path } = workspace();
+  await render({ ...SCENE, output: path('whole/%02d.png') });
+  await renderParts(SCENE, () => path('parts/%02d.png'));
+  const contents = (folder) =>
+    readdirSync(path(folder)).map((name) => [name, readFileSync(path(`${folder}/${name}`), 'hex')]);
+  expect(contents('parts')).toEqual(contents('whole'));
+});
+
+test.each(['gif', 'apng'])('%s parts join into the frames of a single run', async (format) => {
+  const { path } = workspace();
+  const [whole] = await render({ ...SCENE, output: path(`whole.${format}`) });
+  const parts = await renderParts(SCENE, (index) => path(`${index}.${format}`));
+  const joined = await join(parts.toReversed(), { output: path(`joined.${format}`) });
+  expect(joined).toMatchObject({ frames: 25, seconds: expect.closeTo(whole.seconds!) });
+  expect(await diff(whole.path!, joined.path!)).toMatchObject({ passed: true });
+});
+
+test('joined video has the cells and the fingerprint of a single run', async () => {
+  const { path } = workspace();
+  const scene = { gridSize: 16, cellSize: 8, frames: 10 };
+  await render({ ...scene, output: [path('whole.mp4'), path('frames/%d.png')] });
+  await join(await renderParts(scene, (index) => path(`${index}.mp4`)), {
+    output: path('joined.mp4'),
+  });
+  expect(await diff(path('frames'), path('joined.mp4'))).toMatchObject({ passed: true });
+  expect(await fingerprintIn(path('joined.mp4'))).toEqual(await fingerprintIn(path('whole.mp4')));
+});
+
+test('a part that is already there is kept, unless its scene has changed', async () => {
+  const output = workspace().path('part.gif');
+  const part = { gridSize: 20, frames: 6, shard: '2/3', output };
+  const [first] = await render(part);
+  const { ino } = statSync(output);
+  expect(await render({ ...part, engine: 'tiles' })).toEqual([{ ...first, kept: true }]);
+  expect(statSync(output).ino).toBe(ino);
+  for (const change of [
+    { seed: 2 },
+    { rule: 'highlife' },
+    { cmap: 'magma' },
+    { fps: 5 },
+    { shard: '1/3' },
+  ]) {
+    await render(part);
+    expect((await render({ ...part, ...change }))[0].kept).toBeUndefined();
+  }
+});
+
+describe('join refuses', () => {
+  test.each([
+    ['a missing part', ['1', '3'], 'missing: 2'],
+    ['a doubled part', ['1', '2', '2', '3'], 'part 2 is given twice'],
+    ["another scene's part", ['1', '2', 'other'], 'different renders'],
+    ['a file that is no part', ['1', '2', 'whole'], 'not a part'],
+  ])('%s', async (_, names, message) => {
+    const { path, files } = workspace();
+    const scene = { gridSize: 10, frames: 6 };
+    await renderParts(scene, (index) => path(`${index}.gif`));
+    await render({ ...scene, seed: 2, shard: '3/3', output: path('other.gif') });
+    await render({ ...scene, output: path('whole.gif') });
+    const parts = names.map((name) => path(`${name}.gif`));
+    await expect(join(parts, { output: path('joined.gif') })).rejects.toThrow(message);
+    expect(files()).not.toContain('joined.gif');
+  });
+});
