@@ -11,24 +11,29 @@ const COMMENT = /^(#[CcDN]|!)/;
 /** "period 30", "period-30", "a period of 30" and "p30", but no link and no file's name. */
 const STATED_PERIOD = /\b(?:period[ -](?:of )?|p)(\d+)\b/gi;
 const LINK = /\S*(https?:|www\.)\S*/g;
+const GROWS = /puffer|rake|breeder|stretcher|growth|sawtooth|filler/i;
 
 /** Why a file may name a period that is not its own. The first match wins. */
 const EXCUSES: readonly (readonly [string, RegExp])[] = [
   ['a synthesis or predecessor', /synth|predecessor|\d+ gliders/i],
-  ['a puffer, rake or other growth', /puffer|rake|breeder|stretcher|grow|sawtooth|filler/i],
+  ['a puffer, rake or other growth', GROWS],
   ['a wick, fuse or agar', /wick|fuse|agar|wave/i],
-  ['a reflector, conduit or reaction', /reflector|conduit|bumper|bouncer|react|convert|eat/i],
+  ['a reflector, conduit or reaction', /reflector|conduit|bumper|bouncer|react|convert|\beat/i],
 ];
 
 function statedPeriods(comments: string): number[] {
   return [...new Set([...comments.matchAll(STATED_PERIOD)].map((match) => Number(match[1])))];
 }
 
-async function motionOf(path: string): Promise<Motion> {
+async function motionOf(path: string, comments: string): Promise<Motion> {
   const pattern = await findPattern(path, process.cwd());
   const rule = parseRule(pattern.rule ?? 'B3/S23', { rulePaths: [dirname(path)] });
   const setup = placePattern(pattern, rule, {});
-  return findMotion(createWorld(setup), setup, 'thorough');
+  const world = createWorld(setup);
+  const motion = await findMotion(world, setup, 'quick');
+  // What is said to grow for ever would only use up the thorough search's whole budget.
+  const isSettled = motion.period !== null || GROWS.test(comments);
+  return isSettled ? motion : findMotion(world, setup, 'thorough');
 }
 
 function verdict({ period }: Motion, stated: number[], comments: string): string {
@@ -49,7 +54,7 @@ async function judge(path: string): Promise<{ kind: string; detail: string } | n
   const stated = statedPeriods(comments);
   if (stated.length === 0) return null;
   try {
-    const motion = await motionOf(path);
+    const motion = await motionOf(path, comments);
     const detail = `states ${stated.join(', ')}; found ${motion.kind} ${motion.period ?? ''}`;
     return { kind: verdict(motion, stated, comments), detail };
   } catch (error) {

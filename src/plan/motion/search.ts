@@ -24,7 +24,7 @@ export const REACH: Record<Effort, Reach> = {
   thorough: {
     maxPeriod: 16_384,
     checkpoints: [0, 32, 256, 1024, 2048, 4096, 8192, 16_384, 32_768],
-    cells: 600e6,
+    cells: 300e6,
   },
 };
 
