@@ -45,7 +45,8 @@ export function parseArguments(args: string[], commands: readonly Command[]): Re
   for (const command of commands) {
     parser.command(
       command.name,
-      command.summary,
+      // Its usage already heads the help. yargs's types lack `false` for the function form.
+      command.name === '$0' ? (false as never) : command.summary,
       (builder) => declare(builder, command),
       (argv) => {
         request = readRequest(command, argv, args);
@@ -61,7 +62,7 @@ function flagsOf(command: Command): Flag[] {
 }
 
 function declare(parser: Argv, command: Command): void {
-  const examples = command.examples.map((example) => `  lifereel ${example}`).join('\n');
+  const examples = command.examples.map((example) => `$ lifereel ${example}`).join('\n');
   parser.usage(`${usageOf(command)}\n\n${command.summary}\n\nExamples:\n${examples}`);
   for (const { name, alias, takes, help } of flagsOf(command)) {
     parser.option(name, {

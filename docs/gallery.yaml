@@ -1,0 +1,119 @@
+# yaml-language-server: $schema=../scenes.schema.json
+
+scenes:
+  # With no flags, a gun becomes one seamless period, with its stream leaving the picture.
+  gun:
+    pattern: gosper-gun
+    output: gallery/gun.gif
+
+  # The same gun, with a trail behind whatever moves.
+  trails:
+    pattern: gosper-gun
+    theme: neon
+    color-by: trail
+    history: 10
+    output: gallery/trails.gif
+
+  # The camera follows a spaceship, and glides between cells.
+  ship:
+    pattern: copperhead
+    theme: dark
+    grid: true
+    cell-size: 16
+    output: gallery/ship.gif
+
+  # Black on white with grid lines, as LifeWiki shows patterns. A short loop is slowed down.
+  pulsar:
+    pattern: pulsar
+    theme: lifewiki
+    cell-size: 16
+    output: gallery/pulsar.gif
+
+  # A transparent background suits both light and dark pages.
+  transparent:
+    pattern: galaxy
+    colors: transparent,#e8590c
+    cell-size: 14
+    output: gallery/transparent.gif
+
+  # Newborn cells and survivors, in colours that colour-blind readers can tell apart.
+  births:
+    pattern: pentadecathlon
+    theme: colorblind
+    color-by: birth
+    grid: true
+    cell-size: 18
+    fps: 6
+    output: gallery/births.gif
+
+  # A still with several frames is a contact sheet.
+  sheet:
+    pattern: glider
+    theme: paper
+    grid: true
+    frames: 4
+    view: fixed
+    output: gallery/sheet.png
+
+  # A figure like matplotlib's, with the population under it.
+  figure:
+    pattern: r-pentomino
+    frames: 120
+    step: 2
+    cell-size: 4
+    axes: true
+    plot: true
+    title: 'R-pentomino, generation {generation}'
+    hold: 1
+    output: gallery/figure.gif
+
+  # The view keeps up as the step grows, from many pixels a cell to many cells a pixel.
+  zoom:
+    pattern: puffer-train
+    theme: phosphor
+    view: fit
+    step: 1..40
+    frames: 140
+    size: 480x320
+    caption: 'generation {generation}, {population} cells'
+    hold: 1
+    output: gallery/zoom.gif
+
+  # Cells coloured by how long they have lived.
+  ages:
+    grid-size: 120x80
+    rule: maze
+    density: 0.04
+    seed: 3
+    cmap: magma
+    color-by: age
+    history: 24
+    cell-size: 4
+    step: 2
+    frames: 40
+    hold: 1
+    output: gallery/ages.gif
+
+  # A Generations rule, whose dying cells fade.
+  generations:
+    grid-size: 120x80
+    rule: fireworks
+    density: 0.03
+    theme: ember
+    start: 60
+    frames: 40
+    cell-size: 4
+    output: gallery/generations.gif
+
+  # Larger than Life: Bosco's rule counts an 11x11 square.
+  bosco:
+    grid-size: 240x160
+    rule: bosco
+    density: 0.5
+    start: 40
+    cmap: cividis
+    color-by: trail
+    history: 4
+    frames: 50
+    cell-size: 2
+    output: gallery/bosco.gif
