@@ -14,6 +14,7 @@ import {
 } from '../patterns/index.js';
 import { parseRule } from '../rules/index.js';
 import { conflict, type PatternSource, type Start } from './options.js';
+import { OptionError } from './options/parse.js';
 
 export interface Loaded {
   readonly setup: Setup;
@@ -42,18 +43,26 @@ async function choosePattern(start: Start, task: Task): Promise<Pattern> {
     throw conflict(flag, `--${flag}`, 'a pattern');
   }
   if (pattern) return readSource(pattern, cwd);
-  if (patterns) {
-    const parts = patterns.map(async (part) => ({
-      ...part,
-      pattern: await readSource(part.pattern, cwd),
-    }));
-    return composePatterns(await Promise.all(parts));
-  }
+  if (patterns) return compose(patterns, start);
   if (glider) return gliderPattern();
   if (gosper) return gosperPattern();
   const seed = start.seed === 'random' ? drawSeed(task) : start.seed;
   const size = start.gridSize ?? chooseRule(start).grid ?? DEFAULT_GRID_SIZE;
   return soupPattern(size, start.density, seed);
+}
+
+async function compose(places: NonNullable<Start['patterns']>, start: Start): Promise<Pattern> {
+  const parts = [];
+  for (const place of places) {
+    parts.push({ ...place, pattern: await readSource(place.pattern, start.cwd) });
+  }
+  const named = parts.filter(({ pattern }) => pattern.rule);
+  const rules = new Set(named.map(({ pattern }) => chooseRule(start, pattern).name));
+  if (rules.size > 1) {
+    const message = `the patterns are made for different rules: ${[...rules].join(', ')}`;
+    throw new OptionError(['patterns'], message, 'Choose one for all of them with `rule`.');
+  }
+  return composePatterns(parts);
 }
 
 async function readSource(source: PatternSource, cwd: string): Promise<Pattern> {

@@ -7,6 +7,7 @@ import {
   frames,
   generations,
   InputError,
+  parsePattern,
   play,
   render,
   renderToBuffer,
@@ -112,6 +113,14 @@ describe('simulate', () => {
       '100001001',
       '100000001',
     ]);
+  });
+
+  test('refuses patterns of different rules, unless one is chosen', async () => {
+    const patterns = ['23/3', 'B3/S23', 'B36/S23'].map((rule) => ({
+      pattern: parsePattern(`x = 1, y = 1, rule = ${rule}\no!`),
+    }));
+    await expect(simulate({ patterns })).rejects.toThrow('different rules: B3/S23, B36/S23');
+    expect((await simulate({ patterns, rule: 'seeds' })).toRle()).toContain('B2/S');
   });
 
   test.each([-1, 0.5, NaN, 2 ** 54])('refuses a step of %d', async (count) => {
