@@ -90,7 +90,7 @@ describe('figures', () => {
   // Baselines are shared between machines, so any change to these pixels is a breaking one.
   test('the pixels are the same on every machine', async () => {
     const digest = createHash('sha256').update(Uint8Array.from((await picture(EVERYTHING)).flat()));
-    expect(digest.digest('hex').slice(0, 16)).toBe('a6e15c940ff456fc');
+    expect(digest.digest('hex').slice(0, 16)).toBe('f68b494cd6394413');
   });
 
   test('ticks fall on the middles of round cells', () => {

@@ -15,6 +15,10 @@ import type { Scheme } from './scheme.js';
 
 /** What Golly puts behind a rule whose colours leave out state 0. */
 const RULE_BACKGROUND: Rgba = [48, 48, 48, 255];
+/** From Okabe and Ito's set, which colour-blind readers can tell apart. */
+const FIRST_STATES = ['#d55e00', '#56b4e9', '#009e73', '#cc79a7', '#e69f00', '#0072b2'];
+/** Colours that differ by less than this may be taken for each other. */
+const LEAST_DIFFERENCE = 80 ** 2;
 /** Steps of this many degrees keep any number of hues apart. */
 const GOLDEN_ANGLE = 137.508;
 /** How far up the ramp a block with a single live cell is. */
@@ -91,14 +95,16 @@ function usualColours({ ramp, wake }: Scheme, { family, states }: Rule, dead: Rg
       ? spread(wake, states - 1)
           .slice(1)
           .reverse()
-      : distinctColours(states - 2, ramp(1), isLight(dead) ? 52 : 68);
+      : distinctColours(states - 2, dead, ramp(1));
   return [dead, ramp(1), ...others];
 }
 
-function distinctColours(count: number, [red, green, blue]: Rgba, lightness: number): Rgba[] {
-  const firstHue = hcl(`rgb(${red},${green},${blue})`).h || 0;
-  return Array.from({ length: count }, (_, index) => {
-    const hue = firstHue + (index + 1) * GOLDEN_ANGLE;
-    return parseColour(hcl(hue, 60, lightness + [0, -10, 10][index % 3]).formatHex());
-  });
+function distinctColours(count: number, dead: Rgba, alive: Rgba): Rgba[] {
+  const first = FIRST_STATES.map(parseColour).filter((colour) =>
+    [dead, alive].every((taken) => difference(colour, taken) > LEAST_DIFFERENCE),
+  );
+  const lightness = isLight(dead) ? 52 : 68;
+  const further = (index: number): Rgba =>
+    parseColour(hcl(index * GOLDEN_ANGLE, 60, lightness + [0, -12, 12][index % 3]).formatHex());
+  return Array.from({ length: count }, (_, index) => first[index] ?? further(index));
 }

@@ -55,9 +55,9 @@ function chartIn({ box, metrics }: Setting, rect: Rect): Rect {
   const inset = Math.min(margin, rect.width >> 2);
   return rectBetween(
     Math.max(inset, x),
-    rect.y + Math.round(2.4 * size),
+    rect.y + Math.round(2.2 * size),
     Math.min(rect.width - inset, x + width),
-    rect.y + rect.height - Math.round(1.9 * size),
+    rect.y + rect.height - Math.round(2.3 * size),
   );
 }
 

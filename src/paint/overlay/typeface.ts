@@ -65,8 +65,10 @@ export class Typeface {
 
   private findLetter(character: string, size: number): Letter {
     for (const [index, path] of this.paths.entries()) {
+      // At small sizes the bundled font's dotted zero reads as an 8.
+      const drawn = character === '0' && path !== this.usersFont ? 'O' : character;
       try {
-        const letter = cutLetter((this.fonts[index] ??= openFont(path)), character, size);
+        const letter = cutLetter((this.fonts[index] ??= openFont(path)), drawn, size);
         if (letter) return letter;
       } catch (cause) {
         throw new InputError(`cannot read the font ${path}: ${(cause as Error).message}`, {
