@@ -3,25 +3,30 @@ const FIRST_CELL = 2;
 const FIRST_NODE = 11;
 const CELLS = [0, 1, 2, 3, 4, 5, 6, 7, 8];
 
-/** The reduced binary decision diagram that decides on the cells of `order` from last to first. */
+/** The reduced binary decision diagram that has nodes for the cells of `order`, in that order. */
 function diagramInOrder(lives: Uint8Array, order: readonly number[]): number[] {
   const nodes: number[] = [];
-  const registers = new Map<number, number>();
-  const build = (depth: number, index: number): number => {
-    if (depth < 0) return lives[index];
-    const cell = order[depth];
-    const ifLive = build(depth - 1, index | (256 >> cell));
-    const ifDead = build(depth - 1, index);
-    if (ifLive === ifDead) return ifLive;
-    if (ifLive === 1 && ifDead === 0) return FIRST_CELL + cell;
-    const key = (cell << 16) | (ifLive << 8) | ifDead;
-    if (!registers.has(key)) {
-      registers.set(key, FIRST_NODE + registers.size);
-      nodes.push(FIRST_CELL + cell, ifLive, ifDead);
-    }
-    return registers.get(key)!;
-  };
-  const root = build(8, 0);
+  // For each state of the cells not yet tested, the register that holds the answer.
+  const answers = lives.slice();
+  let untested = 511;
+  for (const cell of order) {
+    const bit = 256 >> cell;
+    const registers = new Map([[1 << 8, FIRST_CELL + cell]]);
+    untested ^= bit;
+    let index = untested;
+    do {
+      const ifLive = answers[index | bit];
+      const ifDead = answers[index];
+      const key = (ifLive << 8) | ifDead;
+      if (ifLive !== ifDead && !registers.has(key)) {
+        registers.set(key, FIRST_NODE + nodes.length / 3);
+        nodes.push(FIRST_CELL + cell, ifLive, ifDead);
+      }
+      answers[index] = registers.get(key) ?? ifDead;
+      index = (index - 1) & untested;
+    } while (index !== untested);
+  }
+  const [root] = answers;
   // The answer is read from the last node, so a constant or a lone cell needs one too.
   return root < FIRST_NODE ? [1, root, root] : nodes;
 }

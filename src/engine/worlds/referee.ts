@@ -7,6 +7,9 @@ import {
   TRIAL_SHARE,
 } from '../tuning.js';
 
+/** Newly made tiles are all stepped and counted, which says nothing of their pace. */
+const COLD_GENERATIONS = 4;
+
 /**
  * Decides when to change engine. A pace is in milliseconds per generation.
  *
@@ -22,6 +25,7 @@ export class Referee {
   /** On tiles, the recent past. On HashLife, everything since the change. */
   private time = 0;
   private generations = 0;
+  private coldGenerations = COLD_GENERATIONS;
   private tilePace = 0;
   private hashLifePace = Infinity;
 
@@ -32,6 +36,11 @@ export class Referee {
   }
 
   recordTiles(time: number, generations: number): void {
+    if (this.coldGenerations > 0) {
+      this.coldGenerations -= generations;
+      this.totalTime += time;
+      return;
+    }
     if (this.time > PACE_WINDOW_MILLISECONDS && generations > 0) {
       this.time /= 2;
       this.generations /= 2;
@@ -82,6 +91,7 @@ export class Referee {
       return false;
     }
     this.hashLifePace = this.time / (this.generations + leap);
+    this.coldGenerations = COLD_GENERATIONS;
     this.lostTime += Math.max(0, this.time - this.generations * this.tilePace);
     this.time = this.generations = 0;
     return true;

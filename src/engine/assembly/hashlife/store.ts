@@ -80,6 +80,10 @@ export function topStateAddress(node: u32): usize {
   return tableEnd + 8 * capacity + slotOf(node);
 }
 
+function pairOf(west: u32, east: u32): u64 {
+  return u64(west) | (u64(east) << 32);
+}
+
 function leafHash(cells: usize): u64 {
   const upper = hashOf(load<u64>(cells), load<u64>(cells, 8));
   return hashOf(upper + load<u64>(cells, 16), load<u64>(cells, 24));
@@ -143,8 +147,8 @@ function createNode(level: i32, hash: u64, kind: u32): u32 {
 
 /** The node of a level with these quadrants. */
 export function join(level: i32, nw: u32, ne: u32, sw: u32, se: u32): u32 {
-  const north = u64(nw) | (u64(ne) << 32);
-  const south = u64(sw) | (u64(se) << 32);
+  const north = pairOf(nw, ne);
+  const south = pairOf(sw, se);
   if (!(north | south)) return 0;
   const hash = hashOf(north, south);
   for (let entry = firstEntry(hash); load<u32>(entry); entry = entryAfter(entry)) {
@@ -158,6 +162,15 @@ export function join(level: i32, nw: u32, ne: u32, sw: u32, se: u32): u32 {
   store<u64>(node, south, 8);
   v128.store(node, i64x2.splat(0), 16);
   return node;
+}
+
+/**
+ * Reads the memory that `join` will most likely need, and gives a meaningless number. Having no
+ * branches, several of these wait for memory together, where several joins would wait in turn.
+ */
+export function prefetch(nw: u32, ne: u32, sw: u32, se: u32): u32 {
+  const entry = firstEntry(hashOf(pairOf(nw, ne), pairOf(sw, se)));
+  return load<u32>(load<u32>(entry) & ~TAG_MASK);
 }
 
 const CANDIDATE = memory.data(32, 16);

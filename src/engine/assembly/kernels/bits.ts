@@ -144,41 +144,75 @@ class Column {
     } while (at < end);
     return isAlone ? 0 : anyLane(changes);
   }
+}
 
-  @inline static choose(to: usize, test: usize, ifLive: usize, ifDead: usize, at: usize): void {
-    const dead = v128.load(ifDead + at);
-    v128.store(to + at, v128.bitselect(v128.load(ifLive + at), dead, v128.load(test + at)));
-  }
+function storeCellsOfRow(register: usize, left: v128, rows: v128, right: v128): void {
+  v128.store(register, left);
+  v128.store(register, rows, REGISTER_BYTES);
+  v128.store(register, right, 2 * REGISTER_BYTES);
 }
 
 function loadRegisters(west: usize, cells: usize, east: usize, bytes: usize): void {
-  let register = REGISTERS + 2 * REGISTER_BYTES;
-  for (let row: usize = 0; row < 12; row += 4, register += 3 * REGISTER_BYTES) {
-    for (let at: usize = 0; at < bytes; at += 16) {
-      const rows = v128.load(cells + row + at);
-      v128.store(register + at, Column.westOf(rows, west + row + at, false));
-      v128.store(register + at, rows, REGISTER_BYTES);
-      v128.store(register + at, Column.eastOf(rows, east + row + at, false), 2 * REGISTER_BYTES);
-    }
+  let rows = v128.load(cells);
+  let left = Column.westOf(rows, west, false);
+  let right = Column.eastOf(rows, east, false);
+  for (let at: usize = 0; at < bytes; at += 16) {
+    const nextRows = v128.load(cells + at, 16);
+    const nextLeft = Column.westOf(nextRows, west + at + 16, false);
+    const nextRight = Column.eastOf(nextRows, east + at + 16, false);
+    const above = REGISTERS + 2 * REGISTER_BYTES + at;
+    const beside = above + 3 * REGISTER_BYTES;
+    const below = above + 6 * REGISTER_BYTES;
+    storeCellsOfRow(above, left, rows, right);
+    storeCellsOfRow(
+      beside,
+      oneRowDown(left, nextLeft),
+      oneRowDown(rows, nextRows),
+      oneRowDown(right, nextRight),
+    );
+    storeCellsOfRow(
+      below,
+      twoRowsDown(left, nextLeft),
+      twoRowsDown(rows, nextRows),
+      twoRowsDown(right, nextRight),
+    );
+    rows = nextRows;
+    left = nextLeft;
+    right = nextRight;
   }
 }
 
 /** Runs every node of a binary decision diagram, and gives the last one's register. */
 function runDiagram(): usize {
   let to = REGISTERS + FIRST_NODE * REGISTER_BYTES;
-  const end = program + 16 + 4 * load<u32>(program, 4);
-  for (let node = program + 16; node < end; node += 12, to += REGISTER_BYTES) {
-    const test = REGISTERS + load<u32>(node) * REGISTER_BYTES;
-    const ifLive = REGISTERS + load<u32>(node, 4) * REGISTER_BYTES;
-    const ifDead = REGISTERS + load<u32>(node, 8) * REGISTER_BYTES;
-    Column.choose(to, test, ifLive, ifDead, 0);
-    Column.choose(to, test, ifLive, ifDead, 16);
-    Column.choose(to, test, ifLive, ifDead, 32);
-    Column.choose(to, test, ifLive, ifDead, 48);
-    Column.choose(to, test, ifLive, ifDead, 64);
-    Column.choose(to, test, ifLive, ifDead, 80);
-    Column.choose(to, test, ifLive, ifDead, 96);
-    Column.choose(to, test, ifLive, ifDead, 112);
+  let node = program + 16;
+  const end = node + 4 * load<u32>(program, 4);
+  while (node < end) {
+    // Nodes that test one cell come together, so its rows stay in the processor's registers.
+    const cell = load<u32>(node);
+    const test = REGISTERS + cell * REGISTER_BYTES;
+    const rows0 = v128.load(test, 0);
+    const rows4 = v128.load(test, 16);
+    const rows8 = v128.load(test, 32);
+    const rows12 = v128.load(test, 48);
+    const rows16 = v128.load(test, 64);
+    const rows20 = v128.load(test, 80);
+    const rows24 = v128.load(test, 96);
+    const rows28 = v128.load(test, 112);
+    do {
+      const live = REGISTERS + load<u32>(node, 4) * REGISTER_BYTES;
+      const dead = REGISTERS + load<u32>(node, 8) * REGISTER_BYTES;
+      v128.store(to, v128.bitselect(v128.load(live, 0), v128.load(dead, 0), rows0), 0);
+      v128.store(to, v128.bitselect(v128.load(live, 16), v128.load(dead, 16), rows4), 16);
+      v128.store(to, v128.bitselect(v128.load(live, 32), v128.load(dead, 32), rows8), 32);
+      v128.store(to, v128.bitselect(v128.load(live, 48), v128.load(dead, 48), rows12), 48);
+      v128.store(to, v128.bitselect(v128.load(live, 64), v128.load(dead, 64), rows16), 64);
+      v128.store(to, v128.bitselect(v128.load(live, 80), v128.load(dead, 80), rows20), 80);
+      v128.store(to, v128.bitselect(v128.load(live, 96), v128.load(dead, 96), rows24), 96);
+      v128.store(to, v128.bitselect(v128.load(live, 112), v128.load(dead, 112), rows28), 112);
+      to += REGISTER_BYTES;
+      node += 12;
+    } while (node < end && load<u32>(node) == cell);
   }
   return to - REGISTER_BYTES;
 }
