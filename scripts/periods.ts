@@ -8,8 +8,8 @@ import { findMotion, type Motion } from '../src/plan/index.js';
 import { parseRule } from '../src/rules/index.js';
 
 const COMMENT = /^(#[CcDN]|!)/;
-/** "period 30", "period-30", "a period of 30" and "p30", but no link and no file's name. */
-const STATED_PERIOD = /\b(?:period[ -](?:of )?|p)(\d+)\b/gi;
+/** "period 30", "period-30", "a period of 30" and "p30", which may begin a name. */
+const STATED_PERIOD = /\b(?:period[ -](?:of )?|p)(\d+)/gi;
 const LINK = /\S*(https?:|www\.)\S*/g;
 const GROWS = /puffer|rake|breeder|stretcher|growth|sawtooth|filler/i;
 

@@ -40,6 +40,14 @@ test('a glider is a spaceship on a torus, and ends as a block behind a dead bord
   expect(await on('dead')).toMatchObject({ kind: 'still' });
 });
 
+test('a ship is the same ship wherever it stands on a torus', async () => {
+  const { world, setup } = await load('glider', { gridSize: { width: 10, height: 13 } });
+  for (; world.generation < 60; advanceToSync(world, world.generation + 1)) {
+    const motion = await findMotion(world, setup, 'quick');
+    expect(motion).toEqual({ kind: 'spaceship', period: 4, displacement: { x: 1, y: 1 } });
+  }
+});
+
 test('only a thorough search reaches a period in the thousands', async () => {
   const glider = 'x = 3, y = 3, rule = B3/S23:T32+1,32\nbo$2bo$3o!';
   expect(await motionOf(glider)).toMatchObject({ kind: 'unknown' });

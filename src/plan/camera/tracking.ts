@@ -3,6 +3,8 @@ import { type Course, type FitCourse, largest } from './course.js';
 
 /** The camera starts to move this many frames before it must, and takes as long again to stop. */
 const EASE_FRAMES = 12;
+/** In a short run it eases over this share instead, or it would run far ahead of the pattern. */
+const EASE_SHARE = 1 / 25;
 /** It does not close in on a pattern that will be back within twice this many frames. */
 const PATIENCE_FRAMES = 60;
 
@@ -46,8 +48,9 @@ function envelope(values: readonly number[]): number[] {
   const padded = [...pad(values[0]), ...values, ...pad(values[values.length - 1])];
   const raised = slide(padded, PATIENCE_FRAMES, (near) => Math.max(...near));
   const filled = slide(raised, PATIENCE_FRAMES, (near) => Math.min(...near));
-  const early = slide(filled, EASE_FRAMES, (near) => Math.max(...near));
-  const eased = slide(slide(early, EASE_FRAMES / 2, mean), EASE_FRAMES / 2, mean);
+  const half = Math.ceil(Math.min(EASE_FRAMES, values.length * EASE_SHARE) / 2);
+  const early = slide(filled, 2 * half, (near) => Math.max(...near));
+  const eased = slide(slide(early, half, mean), half, mean);
   return eased.slice(PATIENCE_FRAMES, -PATIENCE_FRAMES);
 }
 

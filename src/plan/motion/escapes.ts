@@ -17,21 +17,22 @@ export const ASH_PERIOD = 120;
 export async function isGun(scout: Scout, period: number, body: Rect): Promise<boolean> {
   let clearRounds = 0;
   for (let round = 0; round < MAX_GUN_ROUNDS && clearRounds < GUN_ROUNDS; round++) {
-    const [before, bounds] = [scout.imprint(), scout.world.bounds()];
+    const before = scout.imprint();
     const isBodySteady = await scout.repeatsWithin(body, period);
     if (!before || scout.population <= before.population || !before.isIn(scout.world)) return false;
-    clearRounds = isBodySteady && hasSpread(bounds, scout.world.bounds()) ? clearRounds + 1 : 0;
+    clearRounds =
+      isBodySteady && hasSpread(before.worldBounds, scout.world.bounds()) ? clearRounds + 1 : 0;
   }
   return clearRounds === GUN_ROUNDS;
 }
 
 /** Finds the debris that a finished reaction has left in place, once its gliders are clear of it. */
 export async function findAsh(scout: Scout): Promise<LocalCycle | null> {
-  const [before, bounds] = [scout.imprint(), scout.world.bounds()];
+  const before = scout.imprint();
   const later = scout.fork();
   if (!before || !(await later.advance(ASH_PERIOD))) return null;
   const debris = before.sharedBounds(later.world);
-  if (!debris || !hasSpread(bounds, later.world.bounds())) return null;
+  if (!debris || !hasSpread(before.worldBounds, later.world.bounds())) return null;
 
   const window = grown(debris, 1);
   if (!(await later.repeatsWithin(window, ASH_PERIOD))) return null;

@@ -19,12 +19,14 @@ interface Patch extends Point {
  */
 export class Imprint {
   readonly generation: number;
+  readonly worldBounds: Rect | null;
   population = 0;
   private readonly patches: Patch[] = [];
   private readonly patchesByRow = new Map<number, Map<number, Patch>>();
 
   constructor(world: World, within?: Rect) {
     this.generation = world.generation;
+    this.worldBounds = world.bounds();
     const [left, right] = within ? [within.x, within.x + within.width] : [-Infinity, Infinity];
     world.forEachRun((runX, y, length, state) => {
       if (within && (y < within.y || y >= within.y + within.height)) return;

@@ -1,12 +1,10 @@
-import type { Grid } from '../../model/grid.js';
 import type { Setup } from '../../model/pattern.js';
-import type { Point, Rect } from '../../model/rect.js';
-import type { Rule } from '../../model/rule.js';
 import type { Task } from '../../model/task.js';
 import type { World } from '../../model/world.js';
-import type { Cycle, WholeCycle } from './cycle.js';
+import type { Cycle } from './cycle.js';
 import { ASH_PERIOD, findAsh, isGun } from './escapes.js';
-import { IN_PLACE, type Imprint } from './imprint.js';
+import type { Imprint } from './imprint.js';
+import { canRepeatAfter, leastCycle, recurrence } from './recurrence.js';
 import { Scout } from './scout.js';
 
 export type Effort = 'quick' | 'thorough';
@@ -33,7 +31,6 @@ const GRID_CELLS_PER_LIVE_CELL = 256;
 
 interface Checkpoint {
   readonly imprint: Imprint;
-  readonly bounds: Rect | null;
   /** Whether some cell of it has since died. Without that it only grows, and is no gun. */
   hasChanged: boolean;
   mayBeGun: boolean;
@@ -69,8 +66,7 @@ export async function findCycle(
       if (!imprint) return null;
       const ash = !setup.grid && hasSettled(populations) && (await findAsh(scout));
       if (ash) return ash;
-      const mayBeGun = !setup.grid;
-      checkpoints.push({ imprint, bounds: scout.world.bounds(), hasChanged: false, mayBeGun });
+      checkpoints.push({ imprint, hasChanged: false, mayBeGun: !setup.grid });
     }
     if (!(await scout.advance(1))) return null;
     task.onProgress?.({ stage: 'surveying', done, total });
@@ -80,10 +76,9 @@ export async function findCycle(
     for (const checkpoint of checkpoints) {
       const since = checkpoint.imprint.generation;
       const period = generation - since;
-      if (period % 2 === 1 && alternates(setup.rule)) continue;
-      const whole = wholeCycle(checkpoint, scout, setup.grid);
-      if (whole) return whole;
-      if (origin && hasRegrown(checkpoint, scout)) {
+      const whole = recurrence(checkpoint.imprint, scout, setup);
+      if (whole) return leastCycle(whole, scout, setup);
+      if (origin && canRepeatAfter(period, setup.rule) && hasRegrown(checkpoint, scout)) {
         if (await isGun(scout.fork(), period, origin)) {
           return { kind: 'gun', period, since, body: origin };
         }
@@ -94,20 +89,6 @@ export async function findCycle(
   return null;
 }
 
-function wholeCycle(checkpoint: Checkpoint, scout: Scout, grid: Grid | null): WholeCycle | null {
-  const { imprint, bounds } = checkpoint;
-  if (scout.population !== imprint.population) return null;
-  const displacement = shiftBetween(bounds, scout.world.bounds());
-  if (!displacement) return null;
-  const moves = displacement.x !== 0 || displacement.y !== 0;
-  if ((moves && !isUniform(grid)) || !imprint.isIn(scout.world, displacement)) return null;
-
-  const since = imprint.generation;
-  const period = scout.world.generation - since;
-  const resting = !bounds ? 'extinct' : period === 1 ? 'still' : 'oscillator';
-  return { kind: moves ? 'spaceship' : resting, period, displacement, since };
-}
-
 /** Whether all of a checkpoint's cells are back after an absence, with others besides. */
 function hasRegrown(checkpoint: Checkpoint, scout: Scout): boolean {
   if (!checkpoint.mayBeGun) return false;
@@ -116,26 +97,6 @@ function hasRegrown(checkpoint: Checkpoint, scout: Scout): boolean {
   const isBack = checkpoint.imprint.isIn(scout.world);
   checkpoint.hasChanged ||= !isBack;
   return isBack && checkpoint.hasChanged;
-}
-
-/** Null when the two boxes differ in size. */
-function shiftBetween(before: Rect | null, after: Rect | null): Point | null {
-  if (!before || !after) return IN_PLACE;
-  if (before.width !== after.width || before.height !== after.height) return null;
-  return { x: after.x - before.x, y: after.y - before.y };
-}
-
-/** Whether a pattern behaves the same wherever it is put, so that what moved once moves for ever. */
-function isUniform(grid: Grid | null): boolean {
-  if (!grid) return true;
-  const { topology } = grid;
-  return topology.kind === 'torus' && topology.shiftX === 0 && topology.shiftY === 0;
-}
-
-/** Under B0 without S8 the odd generations are shown inverted, so they follow another rule. */
-function alternates(rule: Rule): boolean {
-  if (rule.family === 'range') return rule.births[0] === 1 && rule.survivals.at(-1) === 0;
-  return rule.family === 'map' && rule.lives[0] === 1 && rule.lives.at(-1) === 0;
 }
 
 function hasSettled(populations: readonly number[]): boolean {
