@@ -9,7 +9,7 @@ import {
 import type { Assistant, Image, ImageOrder } from '../codecs/index.js';
 
 /** Enough to keep the thread busy while the main one holds a contest of strategies. */
-const MAX_ORDERS = 5;
+const MAX_ORDERS = 6;
 
 /**
  * A second thread for a large GIF, started by the first offer. Nothing ever waits for it: the
@@ -50,7 +50,12 @@ export class GifAssistant implements Assistant {
 function startThread(): { worker: Worker; port: MessagePort } {
   const { port1, port2 } = new MessageChannel();
   const script = createRequire(import.meta.url).resolve('#dist/gif-worker.js');
-  const worker = new Worker(script, { workerData: port2, transferList: [port2], execArgv: [] });
+  const worker = new Worker(script, {
+    workerData: port2,
+    transferList: [port2],
+    execArgv: [],
+    resourceLimits: { maxYoungGenerationSizeMb: 2 },
+  });
   // A thread that fails only stops answering.
   worker.on('error', () => {}).unref();
   return { worker, port: port1 };

@@ -2,7 +2,7 @@ import type { BandPair } from '../changes.js';
 import type { Image } from './blocks.js';
 import type { ColourTable } from './colour-table.js';
 import { RunCompressor } from './lzw.js';
-import { createRunCutter, STRATEGIES, type Strategy } from './runs.js';
+import { RunCutter, STRATEGIES, type Strategy } from './runs.js';
 
 /** The most frames that a strategy keeps without a new contest. */
 const LONGEST_REIGN = 16;
@@ -33,10 +33,14 @@ function firstUnusedSlot(pairs: readonly BandPair[]): number | undefined {
 
 export function createImageCompressor(): (order: ImageOrder) => Image {
   const compressor = new RunCompressor();
-  const cut = createRunCutter();
+  const cutter = new RunCutter();
   return ({ pairs, strategy, clearSlot }) => {
     const transparent = clearSlot ?? (strategy === 'redraw' ? undefined : firstUnusedSlot(pairs));
-    const runs = cut(pairs, transparent === undefined ? 'redraw' : strategy, transparent ?? 0);
+    const runs = cutter.cut(
+      pairs,
+      transparent === undefined ? 'redraw' : strategy,
+      transparent ?? 0,
+    );
     return { ...compressor.compress(runs), transparent };
   };
 }

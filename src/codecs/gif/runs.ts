@@ -13,60 +13,93 @@ export interface Runs {
 
 /**
  * A pixel that has not changed may be drawn again or left transparent, and no one choice compresses
- * best everywhere: `redraw` them all, `skip` them all, or take whichever gives the `longest` run.
+ * best everywhere: take whichever gives the `longest` run, skip the unchanged stretches that are of
+ * `mixed` colours, `skip` them all, or `redraw` them all.
  */
-export const STRATEGIES = ['longest', 'skip', 'redraw'] as const;
+export const STRATEGIES = ['longest', 'mixed', 'skip', 'redraw'] as const;
 export type Strategy = (typeof STRATEGIES)[number];
 
-/** Writes one row's runs from `count` on, and gives the new count. */
-function addRow(
-  { columnWidths, indices, before }: BandPair,
-  start: number,
-  strategy: Strategy,
-  transparent: number,
-  runs: Int32Array,
-  count: number,
-): number {
-  const end = start + columnWidths.length;
-  const maySkip = strategy !== 'redraw';
-  const mustSkip = strategy === 'skip';
-  for (let at = start; at < end;) {
-    const colour = indices[at];
-    let skipped = at;
-    if (maySkip) while (skipped < end && indices[skipped] === before[skipped]) skipped++;
-    let drawn = at;
-    while (drawn < end && indices[drawn] === colour && !(mustSkip && before[drawn] === colour)) {
-      drawn++;
-    }
-    let length = 0;
-    for (const stop = Math.max(skipped, drawn); at < stop; at++) length += columnWidths[at - start];
-    runs[count++] = (length << 8) | (skipped >= drawn ? transparent : colour);
-  }
-  return count;
-}
+/** Cuts pictures into runs. Each result is valid until the next. */
+export class RunCutter {
+  private runs = new Int32Array(0);
+  private count = 0;
+  private colourBits = 0;
+  private transparent = 0;
 
-/** Gives a function that cuts pictures into runs. Each result is valid until the next. */
-export function createRunCutter(): (
-  pairs: readonly BandPair[],
-  strategy: Strategy,
-  transparent: number,
-) => Runs {
-  let runs = new Int32Array(0);
-  return (pairs, strategy, transparent) => {
+  cut(pairs: readonly BandPair[], strategy: Strategy, transparent: number): Runs {
     const most = pairs.reduce((sum, { indices }) => sum + indices.length, 0);
-    if (runs.length < most) runs = new Int32Array(2 * most);
+    if (this.runs.length < most) this.runs = new Int32Array(2 * most);
+    this.count = this.colourBits = 0;
+    this.transparent = transparent;
     const rowEnds: number[] = [];
     const rowHeights: number[] = [];
-    let count = 0;
     for (const pair of pairs) {
+      const width = pair.columnWidths.length;
       pair.rowHeights.forEach((height, row) => {
-        count = addRow(pair, row * pair.columnWidths.length, strategy, transparent, runs, count);
-        rowEnds.push(count);
+        const start = row * width;
+        if (strategy === 'longest' || strategy === 'mixed')
+          this.addWrappedRow(pair, start, strategy);
+        else this.addCells(pair, start, start, start + width, strategy);
+        rowEnds.push(this.count);
         rowHeights.push(height);
       });
     }
-    let colourBits = 0;
-    for (let i = 0; i < count; i++) colourBits |= runs[i] & 0xff;
-    return { runs, rowEnds, rowHeights, colourBits };
-  };
+    return { runs: this.runs, rowEnds, rowHeights, colourBits: this.colourBits };
+  }
+
+  /** A line's end runs into the start of its repeat, so its two unchanged ends are one stretch. */
+  private addWrappedRow(pair: BandPair, start: number, strategy: Strategy): void {
+    const { indices, before } = pair;
+    const end = start + pair.columnWidths.length;
+    const colour = indices[indices[start] === before[start] ? start : end - 1];
+    let [from, to, differences] = [start, end, 0];
+    while (from < to && indices[from] === before[from]) differences |= indices[from++] ^ colour;
+    while (to > from && indices[to - 1] === before[to - 1]) differences |= indices[--to] ^ colour;
+    const isDrawn = strategy === 'mixed' && differences === 0;
+    const ends = isDrawn ? colour : this.transparent;
+    this.addRun(pair, 0, from - start, ends);
+    this.addCells(pair, start, from, to, strategy);
+    this.addRun(pair, to - start, end - start, ends);
+  }
+
+  /** Adds the entries between `from` and `to` of the row that begins at `start`. */
+  private addCells(
+    pair: BandPair,
+    start: number,
+    from: number,
+    to: number,
+    strategy: Strategy,
+  ): void {
+    const { indices, before } = pair;
+    const [maySkip, mustSkip, isMixed] = [
+      strategy !== 'redraw',
+      strategy === 'skip',
+      strategy === 'mixed',
+    ];
+    for (let at = from; at < to;) {
+      const colour = indices[at];
+      let skipped = at;
+      if (maySkip) while (skipped < to && indices[skipped] === before[skipped]) skipped++;
+      let drawn = at;
+      while (drawn < to && indices[drawn] === colour && !(mustSkip && before[drawn] === colour)) {
+        drawn++;
+      }
+      const isSkipped = isMixed ? skipped > drawn : skipped >= drawn;
+      // Where the next colour is unchanged too, a mixed stretch has begun inside this run.
+      if (isMixed && !isSkipped && drawn < to && indices[drawn] === before[drawn]) {
+        while (before[drawn - 1] === colour) drawn--;
+      }
+      const next = isSkipped ? skipped : drawn;
+      this.addRun(pair, at - start, next - start, isSkipped ? this.transparent : colour);
+      at = next;
+    }
+  }
+
+  private addRun({ columnWidths }: BandPair, first: number, end: number, colour: number): void {
+    if (first === end) return;
+    let length = 0;
+    for (let column = first; column < end; column++) length += columnWidths[column];
+    this.runs[this.count++] = (length << 8) | colour;
+    this.colourBits |= colour;
+  }
 }
