@@ -49,9 +49,6 @@ export async function check(options: CheckOptions, task: Task = {}): Promise<Che
   }
   const located = (path: string): string => (isAbsolute(path) ? path : join(scene.cwd, path));
   const [folder, report] = [located(scene.baseline), scene.report && located(scene.report)];
-  if (report && resolve(report) === resolve(folder)) {
-    throw new OptionError(['report'], '--report and --baseline name the same folder');
-  }
   if (scene.update) {
     return resultOfUpdate(await updateBaseline(await shoot(scene, 'frames', task), folder), folder);
   }
@@ -85,6 +82,10 @@ async function compare(
   task: Task,
 ): Promise<DiffResult> {
   if (folder === undefined) return compareFootage(expected, actual, options, task);
+  if ([expected, actual].some(({ name }) => resolve(name) === resolve(folder))) {
+    const hint = 'Give the report a folder of its own.';
+    throw new OptionError(['report'], `--report: ${folder} holds the frames to compare`, hint);
+  }
   const report = await Report.open(folder);
   const onFrame = report.add.bind(report);
   const comparison = await compareFootage(expected, actual, { ...options, onFrame }, task);

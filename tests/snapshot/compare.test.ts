@@ -53,6 +53,15 @@ describe('a failure', () => {
     expect(message).toContain('the colours differ');
   });
 
+  test('names cells that change long after the view did', async () => {
+    const still = new Array<Cells>(120).fill(run[0]);
+    const view = { x: 0, y: 0, width: 13, height: 10 };
+    const message = await messageFor(filmOf(still), filmOf(flipped(still, 110, 9, 1), { view }));
+    expect(message).toMatch(
+      /frame 0.*size.*\n.*generation 110: 1 cell differs: \(9, 1\) should be dead$/,
+    );
+  });
+
   test('tells the frame count', async () => {
     expect(await messageFor(film, filmOf(glider(6)))).toBe(
       'The frame count should be 8 but is 6. The frames that both have match.',

@@ -5,6 +5,12 @@ import { compare, filmOf, flipped, glider, PAPER, save, scratch, type Cells } fr
 
 const path = scratch();
 const run = glider(8);
+const block = new Array<Cells>(3).fill([
+  [2, 2],
+  [3, 2],
+  [2, 3],
+  [3, 3],
+]);
 
 describe.skipIf(!findProgram('ffmpeg'))('video', () => {
   test('passes with noise and padding, against each source of the cell size', async () => {
@@ -33,12 +39,6 @@ describe.skipIf(!findProgram('ffmpeg'))('video', () => {
   });
 
   test('fails on one cell where a block makes cells look twice as large', async () => {
-    const block = new Array<Cells>(3).fill([
-      [2, 2],
-      [3, 2],
-      [2, 3],
-      [3, 3],
-    ]);
     const frames = await save(filmOf(block), path());
     const wrong = await save(filmOf(flipped(block, 1, 8, 6)), path('.mp4'));
     expect((await compare(frames, wrong)).differingFrames).toEqual([1]);
@@ -55,6 +55,7 @@ describe.skipIf(!findProgram('ffmpeg'))('video', () => {
       [[filmOf(run, { cellSize: 2 }), video], 'under 4 pixels'],
       [[await folderOf({ cellSize: 2 }), video], 'no cells of 4 pixels or more'],
       [[await folderOf({}, [[], []]), video], 'no cells of 4 pixels or more'],
+      [[await folderOf({ cellSize: 2 }, block), video], 'no cells of 4 pixels or more'],
       [[await folderOf({}), video, { cellSize: 8 }], 'not made of cells of 8 pixels'],
       [[filmOf(run, { palette }), dim], '#000000 and #00002f are too close'],
       [[dim, dim, { cellSize: 4 }], 'video cannot be compared'],

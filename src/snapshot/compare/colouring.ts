@@ -21,13 +21,21 @@ export function inCommonColours({ expected, actual }: Change<Reading>): Change<B
     return { expected: expected.board, actual: actual.board };
   }
   // Small numbers are free to stand for meanings: as colours they would be invisible.
-  const meanings = [...expected.legend.values(), ...actual.legend.values()];
+  const meanings = [...expected.legend.values(), ...actual.legend.values()].map(stateIn);
   const byMeaning = (legend: Legend): Translation =>
-    new Map([...legend].map(([colour, meaning]) => [colour, meanings.indexOf(meaning) + 2]));
+    new Map(
+      [...legend].map(([colour, meaning]) => [colour, meanings.indexOf(stateIn(meaning)) + 2]),
+    );
   return {
     expected: translated(expected.board, byMeaning(expected.legend)),
     actual: translated(actual.board, byMeaning(actual.legend)),
   };
+}
+
+/** Ages, births and trails are ways to colour a cell, and leave its state as it is. */
+function stateIn(meaning: string): string {
+  if (meaning.startsWith('dead')) return 'dead';
+  return /^(born|survived|age )/.test(meaning) ? 'alive' : meaning;
 }
 
 function translated(board: Board, translation?: Translation): Board {

@@ -44,10 +44,14 @@ export class EdgeTally {
 
   /** The largest cells that explain every edge: 1 where none do, and 0 with too few edges. */
   cellSize(): number {
-    const [plain, ruled] = [false, true].map((hasLines) =>
-      gcd(spacing(edgesOf(this.columns, hasLines)), spacing(edgesOf(this.rows, hasLines))),
-    );
-    return plain === 1 && ruled >= SMALLEST_RULED_CELL ? ruled : plain;
+    const plain = gcd(spacing(edgesOf(this.columns)), spacing(edgesOf(this.rows)));
+    const [across, down] = [spacing(linesOf(this.columns)), spacing(linesOf(this.rows))];
+    return plain === 1 && across === down && across >= SMALLEST_RULED_CELL ? across : plain;
+  }
+
+  /** Whether the pictures show one rectangle, which may as well be several smaller cells. */
+  showsOneShape(): boolean {
+    return [this.columns, this.rows].every((tally) => edgesOf(tally).length <= 2);
   }
 
   camera(cellSize: number): Camera {
@@ -56,15 +60,20 @@ export class EdgeTally {
   }
 }
 
-/** With `hasLines`, both sides of each one-pixel grid line count as its near side. */
-function edgesOf(tally: Float64Array, hasLines: boolean): number[] {
-  const edges = [...tally.keys()].filter((at) => tally[at] > 0);
-  if (!hasLines) return edges;
-  const isPaired = (at: number): boolean => at === 1 || tally[at - 1] > 0;
-  const isRuled = edges.every(
-    (at) => isPaired(at) !== (at === tally.length - 1 || tally[at + 1] > 0),
-  );
-  return isRuled ? edges.map((at) => (isPaired(at) ? at - 1 : at)) : [];
+function edgesOf(tally: Float64Array): number[] {
+  return [...tally.keys()].filter((at) => tally[at] > 0);
+}
+
+/**
+ * Where one-pixel grid lines lie, if every edge is the side of one. The last is left out, since
+ * the line that closes a grid may lie inside its cell.
+ */
+function linesOf(tally: Float64Array): number[] {
+  const startsLine = (at: number): boolean => at === tally.length - 1 || tally[at + 1] > 0;
+  const endsLine = (at: number): boolean => at === 1 || tally[at - 1] > 0;
+  const edges = edgesOf(tally);
+  const isRuled = edges.every((at) => startsLine(at) !== endsLine(at));
+  return isRuled ? edges.filter(startsLine).slice(0, -1) : [];
 }
 
 function spacing(edges: readonly number[]): number {

@@ -50,7 +50,7 @@ export function describeFrame(difference: FrameDifference): string[] {
         ...shouldBe('the population', facts, ({ population }) => population),
         ...shouldBe('the bounding box', facts, ({ bounds }) => rectText(bounds)),
       ];
-  const isOutOfView = world.length > 0 && !size && !view;
+  const isOutOfView = world.length > 0 && facts?.expected.generation === facts?.actual.generation;
   return [
     ...shouldBe('the generation', facts, ({ generation }) => generation),
     ...(cells ? [cellsText(cells)] : []),
@@ -102,10 +102,17 @@ export function describeComparison(outcome: Omit<Comparison, 'message'>): string
   lines.push(`${count} of ${counted(shared, 'frame')} ${count === 1 ? 'differs' : 'differ'}.`);
   const { frame, cells, pixels } = differences[0];
   if (shift) lines.push(shiftText(shift, frame, pixels && !cells ? 'pixel' : 'cell'));
-  // Where every frame differs in the same way, one says it all.
-  const shown = differences.slice(0, shift || !cells ? 1 : DESCRIBED_FRAMES);
-  lines.push(...shown.map(frameLine));
-  if (inferredCellSize && cells) {
+  // A new size or colour is the same in every frame, but changed cells may come only later.
+  const withCells = shift ? [] : differences.filter((each) => each.cells ?? each.facts);
+  const [first, ...later] = [...new Set([differences[0], ...withCells])];
+  const cellsOnly = later.slice(0, DESCRIBED_FRAMES - 1).map((each) => ({
+    ...each,
+    ...(first.size && { size: undefined }),
+    ...(first.view && { view: undefined }),
+    ...(first.colours && { colours: undefined }),
+  }));
+  lines.push(...[first, ...cellsOnly].map(frameLine));
+  if (inferredCellSize && withCells.length > 0) {
     lines.push(`Cells are taken to be ${inferredCellSize} px wide, and counted from the top left.`);
   }
   return lines.join('\n');

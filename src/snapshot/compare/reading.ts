@@ -89,7 +89,7 @@ export async function lossyInterpreter(
   const palette = camera
     ? await findColours(guide, camera, task)
     : [...(guide.legend?.keys() ?? [])];
-  const noisy = snappingReader(palette, inferredCellSize !== undefined);
+  const noisy = snappingReader(palette, (inferredCellSize ?? 0) >= 2 * SMALLEST_CELL);
   const clean = { ...CENTRE_READER, narrowest: SMALLEST_CELL };
   const readers = {
     expected: sides.expected.lossy ? noisy : clean,
@@ -124,7 +124,7 @@ async function findCamera(
   }
   const tally = await tallyEdges(guide, Infinity, task);
   const found = tally.cellSize();
-  if (cellSize === undefined && found < SMALLEST_CELL) {
+  if (cellSize === undefined && found < SMALLEST_CELL * (tally.showsOneShape() ? 2 : 1)) {
     const reason = `${guide.name} shows no cells of ${SMALLEST_CELL} pixels or more`;
     throw cannotJudge(reason, CELL_SIZE_HINT);
   }

@@ -42,7 +42,7 @@ export interface Comparison {
   readonly frameCount: Change<number>;
   /** Every frame that both sides have and that differs. */
   readonly differingFrames: readonly number[];
-  /** The details of the first hundred of them. */
+  /** The details of the first hundred of them, and of the first in which cells differ. */
   readonly differences: readonly FrameDifference[];
   readonly shift?: Shift;
   /** The pixels per cell that were read from the pictures' edges, where nothing stated them. */

@@ -87,7 +87,9 @@ class Judge {
 
     const difference = { frame, ...verdict.difference };
     this.differingFrames.push(frame);
-    if (this.differences.length < DETAILED_FRAMES) this.differences.push(difference);
+    const isFirstWithCells = difference.cells && !this.differences.some(({ cells }) => cells);
+    if (this.differences.length < DETAILED_FRAMES || isFirstWithCells)
+      this.differences.push(difference);
     return { difference, mask: verdict.mask };
   }
 

@@ -1,9 +1,10 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { InputError } from '../../model/errors.js';
+import type { Rect } from '../../model/rect.js';
 import { reading } from '../../sinks/target.js';
 import { describeFrame } from '../compare/message.js';
-import type { Change, Comparison } from '../compare/result.js';
+import type { Change, Comparison, FrameDifference } from '../compare/result.js';
 import type { Judged } from '../compare/run.js';
 import { listFolder, removeFile, saveFile } from '../files.js';
 import { differencePng, pngOf } from './images.js';
@@ -16,7 +17,16 @@ const IMAGE_NAME = /^\d+-(expected|actual|difference)\.png$/;
 const SAVED_FRAMES = 50;
 const BUDGETS = { differing: { frames: 300, bytes: 24e6 }, matching: { frames: 600, bytes: 8e6 } };
 
+const MOST_RINGS = 10;
+
 type Images = Partial<Record<'expected' | 'actual' | 'difference', Uint8Array>>;
+
+/** Many changed cells show without rings, and in another view the rings would miss them. */
+function marksOf({ cells, pixels, view }: FrameDifference): Rect[] {
+  if (view || (cells && cells.count > MOST_RINGS)) return [];
+  if (cells) return cells.first.map(({ area }) => area);
+  return pixels ? [{ ...pixels.first, width: 1, height: 1 }] : [];
+}
 
 /** Gathers frames during a comparison, and writes nothing until it has ended. */
 export class Report {
@@ -65,14 +75,11 @@ export class Report {
     }
 
     const missing = expected ? 'the actual run has ended' : 'the expected run has ended';
-    const { pixels, cells } = difference ?? {};
     this.frames.push({
       frame,
       generation: (expected?.facts ?? actual?.facts)?.generation,
       findings: difference ? describeFrame(difference) : isBad ? [missing] : [],
-      marks:
-        cells?.first.map(({ area }) => area) ??
-        (pixels ? [{ ...pixels.first, width: 1, height: 1 }] : []),
+      marks: difference ? marksOf(difference) : [],
       ...embedded,
     });
   }

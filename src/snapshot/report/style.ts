@@ -38,7 +38,7 @@ main { display: grid; grid-auto-flow: column; grid-auto-columns: minmax(0, 1fr);
 figure { margin: 0; display: grid; grid-row: span 2; grid-template-rows: subgrid; row-gap: 6px; }
 figcaption { color: var(--faint); }
 figcaption b { color: var(--text); margin-right: 6px; }
-.picture { position: relative; align-self: start; max-width: calc(72vh * var(--aspect, 1)); }
+.picture { position: relative; align-self: start; max-width: calc(62vh * var(--aspect, 1)); }
 .picture img {
   display: block; width: 100%; image-rendering: pixelated; outline: 1px solid var(--line);
   background: repeating-conic-gradient(#ccc 0 25%, #eee 0 50%) 0 0 / 16px 16px;
@@ -49,5 +49,5 @@ circle { fill: none; stroke: #ff2fb3; stroke-width: 2px; vector-effect: non-scal
 .key::before {
   content: ''; display: inline-block; width: 10px; height: 10px; margin-right: 4px; background: var(--ink);
 }
-.blink figure { justify-self: center; width: min(100%, 72vh * var(--aspect, 1)); }
+.blink figure { justify-self: center; width: min(100%, 62vh * var(--aspect, 1)); }
 `;
