@@ -33,7 +33,6 @@ interface Checkpoint {
   readonly imprint: Imprint;
   /** Whether some cell of it has since died. Without that it only grows, and is no gun. */
   hasChanged: boolean;
-  mayBeGun: boolean;
 }
 
 /**
@@ -55,7 +54,8 @@ export async function findCycle(
   const total = Math.floor(Math.min(Math.max(...times) + maxPeriod, cells / gridCost));
   const scout = new Scout(world, { cells }, task);
   // A gun's body is where the pattern was loaded, however long its streams are by now.
-  const origin = setup.cells.bounds();
+  // On a grid the streams must strike something in the end, so there are no guns.
+  const body = setup.grid ? null : setup.cells.bounds();
   const populations: number[] = [];
   let checkpoints: Checkpoint[] = [];
 
@@ -66,7 +66,7 @@ export async function findCycle(
       if (!imprint) return null;
       const ash = !setup.grid && hasSettled(populations) && (await findAsh(scout));
       if (ash) return ash;
-      checkpoints.push({ imprint, hasChanged: false, mayBeGun: !setup.grid });
+      checkpoints.push({ imprint, hasChanged: false });
     }
     if (!(await scout.advance(1))) return null;
     task.onProgress?.({ stage: 'surveying', done, total });
@@ -78,12 +78,8 @@ export async function findCycle(
       const period = generation - since;
       const whole = recurrence(checkpoint.imprint, scout, setup);
       if (whole) return leastCycle(whole, scout, setup);
-      if (origin && canRepeatAfter(period, setup.rule) && hasRegrown(checkpoint, scout)) {
-        if (await isGun(scout.fork(), period, origin)) {
-          return { kind: 'gun', period, since, body: origin };
-        }
-        checkpoint.mayBeGun = false;
-      }
+      if (!body || !canRepeatAfter(period, setup.rule) || !hasRegrown(checkpoint, scout)) continue;
+      if (await isGun(scout.fork(), period, body)) return { kind: 'gun', period, since, body };
     }
   }
   return null;
@@ -91,7 +87,6 @@ export async function findCycle(
 
 /** Whether all of a checkpoint's cells are back after an absence, with others besides. */
 function hasRegrown(checkpoint: Checkpoint, scout: Scout): boolean {
-  if (!checkpoint.mayBeGun) return false;
   const isLarger = scout.population > checkpoint.imprint.population;
   if (checkpoint.hasChanged && !isLarger) return false;
   const isBack = checkpoint.imprint.isIn(scout.world);
