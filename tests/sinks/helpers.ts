@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -15,6 +16,14 @@ import {
   type Target,
 } from '../../src/sinks/index.js';
 import { naiveRgba, reelOf } from '../codecs/frames.js';
+import { findProgram } from '../support/programs.js';
+
+export const ffprobe = findProgram('ffprobe');
+
+export const probe = (path: string, entries: string) =>
+  JSON.parse(
+    String(execFileSync(ffprobe!, ['-v', 'error', '-show_entries', entries, '-of', 'json', path])),
+  );
 
 export const isWindows = process.platform === 'win32';
 

@@ -1,8 +1,7 @@
 import type { Reel } from '../../model/frame.js';
 import type { VideoFormat } from '../formats.js';
 
-export const QUALITIES = ['small', 'balanced', 'high'] as const;
-export type Quality = (typeof QUALITIES)[number];
+export type Quality = 'small' | 'balanced' | 'high';
 
 /** What the choice of settings depends on. */
 type Geometry = Pick<Reel, 'cellSize' | 'grain'>;

@@ -1,0 +1,10 @@
+import { afterAll, beforeAll, vi } from 'vitest';
+import { testFfmpegRoutes } from '../sinks/ffmpeg-routes.js';
+
+beforeAll(() => {
+  vi.stubEnv('FFMPEG_PATH', '');
+  vi.stubEnv('PATH', '');
+});
+afterAll(() => void vi.unstubAllEnvs());
+
+testFfmpegRoutes('bundled');
