@@ -29,6 +29,23 @@ function expectSameAsTiles(setup: Setup, options: EngineOptions, generations: nu
 
 afterEach(() => vi.restoreAllMocks());
 
+test('what tiles skip is what a dense grid leaves unchanged', () => {
+  const grid = { x: -290, y: -280, width: 570, height: 570, topology: { kind: 'plane' } } as const;
+  const quietRules = fc.constantFrom(LIFE, lifeLike([0, 1, 3], [2]), STAR_WARS);
+  const rules = fc.oneof(quietRules, RULES.B0, RULES.map, RULES.totalistic);
+  const region = { x: -288, y: -272, width: 560, height: 560 };
+  const property = fc.property(rules, seeds, between(50, 250), (rule, seed, generation) => {
+    const setup = setupOf(soup(PATCH, rule.states, seed), rule);
+    const [dense, tiles] = [{ ...setup, grid }, setup].map((each) => {
+      const world = createWorld(each, { engine: 'tiles' });
+      advanceToSync(world, generation);
+      return Buffer.from(world.sample(region, 0, 'max').values as Uint8Array);
+    });
+    expect(tiles.equals(dense)).toBe(true);
+  });
+  fc.assert(property, { seed: 1, numRuns: 30 });
+});
+
 test('HashLife agrees with tiles over steps of any length', () => {
   const steps = fc.array(between(1, 700), { minLength: 3, maxLength: 3 });
   const property = fc.property(seeds, steps, (seed, [a, b, c]) => {

@@ -15,8 +15,12 @@ function liveLanes(cells: usize): i32 {
 export function countBlock(cells: usize, stride: usize, width: i32, height: i32): u32 {
   let count: u32 = 0;
   if (usesBits) {
-    for (let y = 1; y < height; y += 2, cells += 8) count += u32(popcnt(load<u64>(cells)));
-    return height & 1 ? count + popcnt(load<u32>(cells)) : count;
+    for (; height >= 8; height -= 8, cells += 32) {
+      count += u32(popcnt(load<u64>(cells)) + popcnt(load<u64>(cells, 8)));
+      count += u32(popcnt(load<u64>(cells, 16)) + popcnt(load<u64>(cells, 24)));
+    }
+    for (; height > 0; height--, cells += 4) count += popcnt(load<u32>(cells));
+    return count;
   }
   for (let y = 0; y < height; y++, cells += stride) {
     for (let x = 0; x < width; x += 16) count += popcnt(liveLanes(cells + x));

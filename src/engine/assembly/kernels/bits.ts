@@ -18,6 +18,17 @@ const FIRST_NODE = 11;
 const MOST_NODES = 160;
 const REGISTERS = memory.data((FIRST_NODE + MOST_NODES) * REGISTER_BYTES, 64);
 
+/** Who is stepping decides what a column has beside it, and whether changes are wanted. */
+const enum Use {
+  Grid,
+  Tile,
+  Leaf,
+}
+
+/** What `stepTileRows` overwrote with something else. Bit 0 of the rows is the first one stepped. */
+export let changedRows: u32 = 0;
+export let changedColumns: u32 = 0;
+
 let evenProgram: usize = 0;
 let oddProgram: usize = 0;
 let program: usize = 0;
@@ -54,9 +65,14 @@ function plusProduct(sum: v128, a: v128, b: v128): v128 {
   return v128.xor(sum, v128.and(a, b));
 }
 
-function anyLane(lanes: v128): u32 {
-  const halves = i64x2.extract_lane(lanes, 0) | i64x2.extract_lane(lanes, 1);
-  return u32(halves | (halves >>> 32));
+function noteChanges(rows: u32, columns: v128): void {
+  const halves = i64x2.extract_lane(columns, 0) | i64x2.extract_lane(columns, 1);
+  changedColumns = u32(halves | (halves >>> 32));
+  changedRows = rows;
+}
+
+function nonZeroLanes(lanes: v128): u32 {
+  return i32x4.bitmask(i32x4.eq(lanes, i32x4.splat(0))) ^ 15;
 }
 
 /** These are methods so that `@inline` can fold each caller's constant arguments into the loop. */
@@ -107,14 +123,16 @@ class Column {
     target: usize,
     height: i32,
     isConway: bool,
-    isAlone: bool,
-  ): u32 {
+    use: Use,
+  ): void {
+    const isAlone = use == Use.Leaf;
     let rows = v128.load(cells);
     let left = Column.westOf(rows, west, isAlone);
     let right = Column.eastOf(rows, east, isAlone);
     let low = parityOf(left, right, rows);
     let high = majorityOf(left, right, rows);
     let changes = i32x4.splat(0);
+    let rowChanges: u32 = 0;
     const end: usize = 4 * height;
     let at: usize = 0;
     do {
@@ -135,14 +153,33 @@ class Column {
       const result = isConway
         ? Column.conway(cell, ones, carry, twos, fours)
         : Column.totalistic(cell, ones, carry, twos, fours);
-      if (!isAlone) changes = v128.or(changes, v128.xor(result, v128.load(target + at)));
+      if (use == Use.Tile) {
+        const change = v128.xor(result, v128.load(target + at));
+        changes = v128.or(changes, change);
+        rowChanges |= nonZeroLanes(change) << u32(at >> 2);
+      }
       v128.store(target + at, result);
       rows = nextRows;
       low = nextLow;
       high = nextHigh;
       at += 16;
     } while (at < end);
-    return isAlone ? 0 : anyLane(changes);
+    if (use == Use.Tile) noteChanges(rowChanges, changes);
+  }
+
+  @inline static step(
+    west: usize,
+    cells: usize,
+    east: usize,
+    to: usize,
+    height: i32,
+    use: Use,
+  ): void {
+    const circuit = load<i32>(program);
+    if (circuit == Circuit.Conway) Column.bySums(west, cells, east, to, height, true, use);
+    else if (circuit == Circuit.Totalistic)
+      Column.bySums(west, cells, east, to, height, false, use);
+    else byDiagram(west, cells, east, to, height);
   }
 }
 
@@ -183,7 +220,7 @@ function loadRegisters(west: usize, cells: usize, east: usize, bytes: usize): vo
 }
 
 /** Runs every node of a binary decision diagram, and gives the last one's register. */
-function runDiagram(): usize {
+function runDiagram(bytes: i32): usize {
   let to = REGISTERS + FIRST_NODE * REGISTER_BYTES;
   let node = program + 16;
   const end = node + 4 * load<u32>(program, 4);
@@ -204,12 +241,16 @@ function runDiagram(): usize {
       const dead = REGISTERS + load<u32>(node, 8) * REGISTER_BYTES;
       v128.store(to, v128.bitselect(v128.load(live, 0), v128.load(dead, 0), rows0), 0);
       v128.store(to, v128.bitselect(v128.load(live, 16), v128.load(dead, 16), rows4), 16);
-      v128.store(to, v128.bitselect(v128.load(live, 32), v128.load(dead, 32), rows8), 32);
-      v128.store(to, v128.bitselect(v128.load(live, 48), v128.load(dead, 48), rows12), 48);
-      v128.store(to, v128.bitselect(v128.load(live, 64), v128.load(dead, 64), rows16), 64);
-      v128.store(to, v128.bitselect(v128.load(live, 80), v128.load(dead, 80), rows20), 80);
-      v128.store(to, v128.bitselect(v128.load(live, 96), v128.load(dead, 96), rows24), 96);
-      v128.store(to, v128.bitselect(v128.load(live, 112), v128.load(dead, 112), rows28), 112);
+      if (bytes > 32) {
+        v128.store(to, v128.bitselect(v128.load(live, 32), v128.load(dead, 32), rows8), 32);
+        v128.store(to, v128.bitselect(v128.load(live, 48), v128.load(dead, 48), rows12), 48);
+      }
+      if (bytes > 64) {
+        v128.store(to, v128.bitselect(v128.load(live, 64), v128.load(dead, 64), rows16), 64);
+        v128.store(to, v128.bitselect(v128.load(live, 80), v128.load(dead, 80), rows20), 80);
+        v128.store(to, v128.bitselect(v128.load(live, 96), v128.load(dead, 96), rows24), 96);
+        v128.store(to, v128.bitselect(v128.load(live, 112), v128.load(dead, 112), rows28), 112);
+      }
       to += REGISTER_BYTES;
       node += 12;
     } while (node < end && load<u32>(node) == cell);
@@ -217,42 +258,37 @@ function runDiagram(): usize {
   return to - REGISTER_BYTES;
 }
 
-function byDiagram(west: usize, cells: usize, east: usize, target: usize, height: i32): u32 {
+function byDiagram(west: usize, cells: usize, east: usize, target: usize, height: i32): void {
   let changes = i32x4.splat(0);
+  let rowChanges: u32 = 0;
   for (let start = 0; start < 4 * height; start += REGISTER_BYTES) {
     const bytes = min(REGISTER_BYTES, 4 * height - start);
     loadRegisters(west + start, cells + start, east + start, bytes);
-    const results = runDiagram();
+    const results = runDiagram(bytes);
     for (let at = 0; at < bytes; at += 16) {
       const result = v128.load(results + at);
-      changes = v128.or(changes, v128.xor(result, v128.load(target + start + at)));
+      const change = v128.xor(result, v128.load(target + start + at));
+      changes = v128.or(changes, change);
+      rowChanges |= nonZeroLanes(change) << (at >> 2);
       v128.store(target + start + at, result);
     }
   }
-  return anyLane(changes);
+  noteChanges(rowChanges, changes);
 }
 
-/** Writes `height` rows, rounded up to four, and gives the bits that changed in any of them. */
-export function stepColumn(
-  west: usize,
-  cells: usize,
-  east: usize,
-  target: usize,
-  height: i32,
-): u32 {
-  const circuit = load<i32>(program);
-  if (circuit == Circuit.Diagram) return byDiagram(west, cells, east, target, height);
-  return circuit == Circuit.Conway
-    ? Column.bySums(west, cells, east, target, height, true, false)
-    : Column.bySums(west, cells, east, target, height, false, false);
+/** Writes `height` rows, rounded up to four. */
+export function stepColumn(west: usize, cells: usize, east: usize, to: usize, height: i32): void {
+  Column.step(west, cells, east, to, height, Use.Grid);
+}
+
+/** Likewise for at most 32 rows, and notes what changed. */
+export function stepTileRows(west: usize, cells: usize, east: usize, to: usize, height: i32): void {
+  Column.step(west, cells, east, to, height, Use.Tile);
 }
 
 /** Steps rows in place. Each generation loses two rows, and spoils a bit at each side. */
 export function stepLoneColumn(cells: usize, finalHeight: i32, generations: i32): void {
-  const circuit = load<i32>(program);
   for (let height = finalHeight + 2 * (generations - 1); height >= finalHeight; height -= 2) {
-    if (circuit == Circuit.Conway) Column.bySums(0, cells, 0, cells, height, true, true);
-    else if (circuit == Circuit.Totalistic) Column.bySums(0, cells, 0, cells, height, false, true);
-    else byDiagram(cells, cells, cells, cells, height);
+    Column.step(cells, cells, cells, cells, height, Use.Leaf);
   }
 }

@@ -14,7 +14,7 @@ import {
   usesBits,
 } from '../blocks';
 import { allocate } from '../heap';
-import { stepColumn, useParity } from '../kernels/bits';
+import { changedColumns, changedRows, stepTileRows, useParity } from '../kernels/bits';
 import { stepBytes } from '../kernels/bytes';
 import { SWEEP_SLACK } from '../tuning';
 import { countTiles } from './census';
@@ -39,7 +39,14 @@ import {
   Way,
 } from './store';
 
-const LAST_ROW = 124;
+/** Offsets in a bit tile's buffer, which starts with the ghost row above. */
+const TOP_ROW = 4;
+const BOTTOM_ROW = 128;
+const GHOST_BELOW = 132;
+/** The rows of a due tile that a change can reach, as bits. The others need no stepping. */
+const DUE_ROWS = 136;
+const FIRST: u32 = 1;
+const LAST: u32 = 1 << 31;
 
 /** Counted from the tiles' first generation, and right even after a step has been refused. */
 export let generationsStepped: f64 = 0;
@@ -68,32 +75,40 @@ function createNeighbour(tile: Tile, way: i32): u32 {
   return requireTile(tile.x + eastwards(way), tile.y + southwards(way));
 }
 
-/** A method so that it can be inlined. */
+function addDueRows(buffer: usize, rows: u32): void {
+  store<u32>(buffer, load<u32>(buffer, DUE_ROWS) | rows, DUE_ROWS);
+}
+
+/** These are methods so that they can be inlined. */
 class Neighbour {
-  @inline static wake(tile: Tile, way: i32, changedPhase: i32): Tile {
+  /** Gives the neighbour's buffer. */
+  @inline static wake(tile: Tile, way: i32, changedPhase: i32): usize {
     const number = tile.neighbour(way) || createNeighbour(tile, way);
     include(DUE + changedPhase, number);
-    return tileAt(number);
+    return tileAt(number).buffer(changedPhase);
+  }
+
+  /** Takes the way to the north or south, and the bits that changed in the row on that side. */
+  @inline static wakeThree(tile: Tile, way: i32, changedPhase: i32, changes: u32): void {
+    const isNorth = way == Way.North;
+    const row = isNorth ? LAST : FIRST;
+    const cells = load<u32>(tile.buffer(changedPhase) + (isNorth ? TOP_ROW : BOTTOM_ROW));
+    const buffer = Neighbour.wake(tile, way, changedPhase);
+    store<u32>(buffer + (isNorth ? GHOST_BELOW : 0), cells);
+    addDueRows(buffer, row);
+    if (changes & FIRST) addDueRows(Neighbour.wake(tile, way - 1, changedPhase), row);
+    if (changes & LAST) addDueRows(Neighbour.wake(tile, way + 1, changedPhase), row);
   }
 }
 
-/** Takes the bits that changed in the top row, in any row and in the bottom row. */
-function spreadBits(tile: Tile, changedPhase: i32, top: u32, any: u32, bottom: u32): void {
-  const above = tile.buffer(changedPhase);
-  if (any & 1) Neighbour.wake(tile, Way.West, changedPhase);
-  if (any >> 31) Neighbour.wake(tile, Way.East, changedPhase);
-  if (top) {
-    const north = Neighbour.wake(tile, Way.North, changedPhase);
-    store<u32>(north.buffer(changedPhase), load<u32>(above, 4), LAST_ROW + 8);
-    if (top & 1) Neighbour.wake(tile, Way.NorthWest, changedPhase);
-    if (top >> 31) Neighbour.wake(tile, Way.NorthEast, changedPhase);
-  }
-  if (bottom) {
-    const south = Neighbour.wake(tile, Way.South, changedPhase);
-    store<u32>(south.buffer(changedPhase), load<u32>(above, LAST_ROW + 4));
-    if (bottom & 1) Neighbour.wake(tile, Way.SouthWest, changedPhase);
-    if (bottom >> 31) Neighbour.wake(tile, Way.SouthEast, changedPhase);
-  }
+/** Takes the rows and columns that changed, and the bits that did in the top and bottom rows. */
+function spreadBits(tile: Tile, into: i32, rows: u32, columns: u32, top: u32, bottom: u32): void {
+  const reached = rows | (rows << 1) | (rows >> 1);
+  addDueRows(tile.buffer(into), reached);
+  if (columns & FIRST) addDueRows(Neighbour.wake(tile, Way.West, into), reached);
+  if (columns & LAST) addDueRows(Neighbour.wake(tile, Way.East, into), reached);
+  if (top) Neighbour.wakeThree(tile, Way.North, into, top);
+  if (bottom) Neighbour.wakeThree(tile, Way.South, into, bottom);
 }
 
 /** Wakes the neighbours within reach of the box, which is in the tile's own coordinates. */
@@ -108,20 +123,22 @@ function spreadBox(tile: Tile, changedPhase: i32): void {
 }
 
 function stepBitTile(tile: Tile, from: i32): bool {
-  const target = tile.buffer(from ^ 1) + 4;
-  const top = load<u32>(target);
-  const bottom = load<u32>(target, LAST_ROW);
+  const cells = tile.buffer(from);
+  const dueRows = load<u32>(cells, DUE_ROWS);
+  store<u32>(cells, 0, DUE_ROWS);
+  const height = (35 - i32(clz(dueRows) + ctz(dueRows))) & -4;
+  const first = min(i32(ctz(dueRows)), 32 - height);
+  const at = 4 * first;
   const west = tileAt(tile.neighbour(Way.West)).buffer(from);
   const east = tileAt(tile.neighbour(Way.East)).buffer(from);
-  const changes = stepColumn(west, tile.buffer(from), east, target, 32);
-  if (!changes) return false;
-  spreadBits(
-    tile,
-    from ^ 1,
-    top ^ load<u32>(target),
-    changes,
-    bottom ^ load<u32>(target, LAST_ROW),
-  );
+  const target = tile.buffer(from ^ 1);
+  const oldTop = load<u32>(target, TOP_ROW);
+  const oldBottom = load<u32>(target, BOTTOM_ROW);
+  stepTileRows(west + at, cells + at, east + at, target + TOP_ROW + at, height);
+  if (!changedRows) return false;
+  const top = oldTop ^ load<u32>(target, TOP_ROW);
+  const bottom = oldBottom ^ load<u32>(target, BOTTOM_ROW);
+  spreadBits(tile, from ^ 1, changedRows << first, changedColumns, top, bottom);
   return true;
 }
 
@@ -239,6 +256,7 @@ function distrust(number: u32): void {
   for (let either = 0; either < 2; either++) {
     include(DUE + either, number);
     include(STALE + either, number);
+    if (usesBits) addDueRows(tileAt(number).buffer(either), u32.MAX_VALUE);
     tileAt(number).setPopulation(either, 0);
   }
 }
@@ -247,15 +265,16 @@ function distrust(number: u32): void {
 export function startTiles(): void {
   for (let number = tileLimit - 1; number > 0; number--) {
     const tile = tileAt(number);
-    const cells = tile.cells(phase);
     distrust(number);
     if (usesBits) {
-      let any: u32 = 0;
-      for (let at = 0; at <= LAST_ROW; at += 4) any |= load<u32>(cells + at);
-      spreadBits(tile, phase, load<u32>(cells), any, load<u32>(cells, LAST_ROW));
+      const buffer = tile.buffer(phase);
+      let columns: u32 = 0;
+      for (let at = TOP_ROW; at <= BOTTOM_ROW; at += 4) columns |= load<u32>(buffer + at);
+      const top = load<u32>(buffer, TOP_ROW);
+      spreadBits(tile, phase, u32.MAX_VALUE, columns, top, load<u32>(buffer, BOTTOM_ROW));
     } else {
       emptyBox();
-      boxBlock(cells, side, side, side, 0, 0);
+      boxBlock(tile.cells(phase), side, side, side, 0, 0);
       if (boxLeft <= boxRight) spreadBox(tile, phase);
     }
   }
