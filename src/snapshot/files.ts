@@ -1,5 +1,5 @@
-import { existsSync, type Dirent } from 'node:fs';
-import { readdir, readFile, rm } from 'node:fs/promises';
+import { existsSync, readFileSync, type Dirent } from 'node:fs';
+import { readdir, rm } from 'node:fs/promises';
 import { InputError } from '../model/errors.js';
 import { completed, openByteSink } from '../sinks/bytes.js';
 import { reading, writing } from '../sinks/target.js';
@@ -10,7 +10,9 @@ export async function readPrint(path: string, hint?: string): Promise<Print> {
   const withHint = ({ message, cause }: InputError): never => {
     throw new InputError(message, { hint, cause });
   };
-  const png = await reading(path, readFile(path)).catch(withHint);
+  // Frames are so small that trips through the thread pool would cost more than the read.
+  const read = new Promise<Buffer>((resolve) => resolve(readFileSync(path)));
+  const png = await reading(path, read).catch(withHint);
   return { png, picture: once(() => reading(path, decodePng(png)).catch(withHint)) };
 }
 

@@ -53,6 +53,8 @@ function legendOf({ legend, reel }: Film): Legend {
   const meanings = new Map<Colour, string[]>();
   legend.forEach((meaning, index) => {
     const colour = pack(...reel.palette[index]);
+    // The fullest shade of a zoom is the colour of a live cell, and is better called that.
+    if (meanings.has(colour) && meaning?.startsWith('density')) return;
     if (meaning !== null) meanings.set(colour, [...(meanings.get(colour) ?? []), meaning]);
   });
   return new Map([...meanings].map(([colour, all]) => [colour, [...new Set(all)].join(' or ')]));

@@ -9,6 +9,7 @@ import { decodeVideo } from '../sinks/index.js';
 import { reading } from '../sinks/target.js';
 import { isBaseline, openBaseline } from './baseline/open.js';
 import { parseApng } from './decode/apng.js';
+import { isPng } from './decode/chunks.js';
 import { isGif, parseGif } from './decode/gif.js';
 import { composite, type Animation } from './decode/layers.js';
 import { listFolder, readPrint } from './files.js';
@@ -76,7 +77,9 @@ function openVideo(path: string, task: Task): Footage {
 
 /** Null for a still PNG. */
 export async function parseAnimation(bytes: Buffer): Promise<Animation | null> {
-  return isGif(bytes) ? parseGif(bytes) : parseApng(bytes);
+  if (isGif(bytes)) return parseGif(bytes);
+  if (isPng(bytes)) return parseApng(bytes);
+  throw new InputError('it is neither a GIF nor a PNG');
 }
 
 export function readAnimation(path: string): Promise<Animation | null> {

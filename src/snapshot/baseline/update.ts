@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { InputError } from '../../model/errors.js';
@@ -45,7 +46,7 @@ export async function updateBaseline(film: Film, folder: string): Promise<Update
     written++;
   }
 
-  const stale = [...owned].filter((file) => !wantedSet.has(file));
+  const stale = [...owned].filter((file) => !wantedSet.has(file) && existsSync(join(folder, file)));
   for (const file of stale) {
     await begin();
     await removeFile(join(folder, file));
