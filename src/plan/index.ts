@@ -61,7 +61,7 @@ export async function planRun(
     viewport: layout.viewport,
     shots: generations.map((generation, frame) => camera(frame, generation)),
     leadIn,
-    seamless: looped !== undefined,
+    seamless: loop?.isSeamless ?? false,
     framesPerSecond: frameRate(request, loop?.lap),
     populations: sightings?.map(({ population }) => population),
   };

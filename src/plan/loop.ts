@@ -16,8 +16,9 @@ const WARM_UP_TRIES = 32;
 export interface Loop {
   /** How many frames one lap takes. */
   readonly lap: number;
-  /** The generation of each frame. Absent where the run repeats but its ends do not meet. */
+  /** The generation of each frame, after the warm-up. Absent where there can be none. */
   readonly generations?: readonly number[];
+  readonly isSeamless?: boolean;
 }
 
 /** Why a run does not loop, and what would make it. */
@@ -43,11 +44,16 @@ export async function planLoop(run: Run, framing: Framing): Promise<Loop | null>
   const period = picturePeriod(cycle, run.setup.grid, framing.shot.level);
   const lap = period / gcd(period, step.from);
   const lengthObstacle = checkLength(run, lap);
-  if (lengthObstacle) return giveUp(run, lengthObstacle) ?? { lap };
+  if (lengthObstacle) giveUp(run, lengthObstacle);
+  // A length that was given changes nothing else: the run is still warmed up.
+  if (lengthObstacle && frames === undefined) return { lap };
 
   const first = await firstGeneration(run, cycle, period, framing.shot);
-  if (typeof first !== 'number') return giveUp(run, first) ?? { lap };
-  return { lap, generations: timeline(first, frames ?? lap, step) };
+  if (typeof first === 'number') {
+    return { lap, generations: timeline(first, frames ?? lap, step), isSeamless: !lengthObstacle };
+  }
+  if (!lengthObstacle) giveUp(run, first);
+  return { lap };
 }
 
 function giveUp({ request, task }: Run, { reason, hint }: Obstacle): null {

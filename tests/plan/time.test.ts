@@ -100,10 +100,13 @@ describe('loops', () => {
     expect([generations[0], generations.length, notes]).toEqual([0, 300, []]);
   });
 
-  test('--frames keeps a loop only in whole laps', async () => {
+  test('--frames keeps the warm-up, and the seam only in whole laps', async () => {
     expect((await plan('gosper-gun', { frames: 60 })).seamless).toBe(true);
     const { seamless, generations } = await plan('gosper-gun', { frames: 50 });
-    expect([seamless, generations[0]]).toEqual([false, 0]);
+    expect([seamless, generations[0]]).toEqual([
+      false,
+      (await plan('gosper-gun', {})).generations[0],
+    ]);
   });
 
   test('--start turns the warm-up off', async () => {
