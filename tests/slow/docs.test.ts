@@ -28,6 +28,7 @@ test.each(PAGES)('the examples of %s run', (page) => {
   for (const name of ['vitest', '@types'])
     symlinkSync(join(ROOT, 'node_modules', name), path(`node_modules/${name}`));
   symlinkSync(join(ROOT, 'node_modules/.bin/vitest'), path('node_modules/.bin/vitest'));
+  mkdirSync(path('output'));
   writeFileSync(path('package.json'), '{"type": "module"}');
   const env = userEnvironment({
     PATH: [path('node_modules/.bin'), process.env.PATH].join(delimiter),

@@ -29,7 +29,7 @@ const tarball = () => join(checkout, packed.filename);
 
 beforeAll(() => {
   mkdirSync(bin);
-  for (const name of ['node', 'npm', 'npx', 'git', 'sh', 'env'])
+  for (const name of ['node', 'npm', 'npx', 'git', 'sh', 'env', 'sed', 'basename', 'uname'])
     symlinkSync(findProgram(name)!, join(bin, name));
   // A copy of the work tree, so that packing does not rebuild what other tests are running.
   shell(

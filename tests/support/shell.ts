@@ -14,7 +14,7 @@ export function userEnvironment(changes = {}) {
 
 /** Runs a bash script, expects its status, and gives what it printed. */
 export function shell(script: string, cwd: string, env = userEnvironment(), status = 0) {
-  const result = spawnSync('/bin/bash', ['-euo', 'pipefail', '-c', script], {
+  const result = spawnSync('/bin/bash', ['--norc', '-euo', 'pipefail', '-c', script], {
     cwd,
     env,
     encoding: 'utf8',
