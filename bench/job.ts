@@ -48,7 +48,7 @@ export interface Suite {
 
 const here = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
 
-export const LIFEREEL = here('../dist/lifereel.js');
+export const LIFEREEL = here('../dist/lifereel.cjs');
 export const peerScript = (name: string): string => here(`peers/${name}`);
 export const words = (text: string): string[] => text.trim().split(/\s+/);
 

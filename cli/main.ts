@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { parseArguments } from './arguments.js';
 import { COMMANDS } from './commands/index.js';
 import { Session } from './session.js';

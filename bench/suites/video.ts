@@ -52,7 +52,7 @@ function soupJob(gridSize: string, cellSize: number, targets: Targets): Job {
 export const DRESSED_SCENES: Record<string, SceneOptions> = {
   'grid lines': { gridSize: '240x135', cellSize: 8, grid: true },
   trails: { gridSize: '240x135', cellSize: 8, colorBy: 'trail' },
-  caption: { gridSize: '240x120', size: '1080p', caption: '{generation}:{population}' },
+  caption: { gridSize: '240x128', cellSize: 8, caption: '{generation}:{population}' },
   zoom: { gridSize: '480x270', size: '1080p', cellSize: '32..4' },
 };
 

@@ -1,0 +1,77 @@
+// The command is one script with the packages that every run needs inside it. See cli/launch.cts.
+import { execFileSync } from 'node:child_process';
+import { mkdtemp, readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { build, type Metafile, type Plugin } from 'esbuild';
+
+const LAUNCHER = 'dist/lifereel.cjs';
+const BYTECODE = 'dist/command.bytecode';
+
+/** Packages that only some runs load. */
+const LEFT_OUT = [
+  ...['@napi-rs/canvas', 'fontkit', 'd3-scale-chromatic', 'cli-progress'],
+  ...['yaml', 'tinypool', 'pngjs', 'fast-png', 'gifuct-js'],
+];
+
+/** yargs needs these functions only to print help, yet loading them takes 25 ms. */
+const loadOnFirstCall: Plugin = {
+  name: 'load-on-first-call',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^(cliui|string-width)$/, namespace: 'file' }, ({ path, resolveDir }) => ({
+      path,
+      namespace: 'deferred',
+      suffix: `?${resolveDir.split('node_modules').at(-1)}`,
+      pluginData: resolveDir,
+    }));
+    onLoad({ filter: /./, namespace: 'deferred' }, ({ path, pluginData }) => ({
+      contents: `export default (...args) => require('${path}').default(...args);`,
+      resolveDir: pluginData as string,
+    }));
+  },
+};
+
+export async function bundleCommand(): Promise<void> {
+  const common = { platform: 'node', format: 'cjs', target: 'node20', bundle: true } as const;
+  await build({ ...common, entryPoints: ['cli/launch.cts'], outfile: LAUNCHER });
+  const { metafile } = await build({
+    ...common,
+    entryPoints: ['cli/main.ts'],
+    outfile: 'dist/command.cjs',
+    external: LEFT_OUT,
+    plugins: [loadOnFirstCall],
+    supported: { 'dynamic-import': false },
+    define: { 'import.meta.url': 'scriptUrl', 'process.env.FLUENTFFMPEG_COV': 'false' },
+    banner: {
+      js: `(function (require, scriptPath) { 'use strict';
+const scriptUrl = require('node:url').pathToFileURL(scriptPath).href;
+const __dirname = require('node:path').dirname(scriptPath);`,
+    },
+    footer: { js: '})' },
+    metafile: true,
+  });
+  await writeFile('dist/command.licences.txt', await licencesIn(metafile));
+  await saveBytecode();
+}
+
+/** V8 compiles a function when it is first called, so the bytecode is taken after a typical run. */
+async function saveBytecode(): Promise<void> {
+  const folder = await mkdtemp(join(tmpdir(), 'lifereel-build-'));
+  const outputs = ['a.gif', '%d.png'].flatMap((name) => ['-o', join(folder, name)]);
+  const save = `const script = require('./${LAUNCHER}');
+    process.on('exit', () => fs.writeFileSync('${BYTECODE}', script.createCachedData()));`;
+  await writeFile(BYTECODE, '');
+  execFileSync(process.execPath, ['-e', save, LAUNCHER, 'gosper-gun', '--quiet', ...outputs]);
+  await rm(folder, { recursive: true });
+}
+
+async function licencesIn({ inputs }: Metafile): Promise<string> {
+  const packageOf = (path: string): string[] =>
+    /^(.*\/)?node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.slice(0, 1) ?? [];
+  const notices = [...new Set(Object.keys(inputs).flatMap(packageOf))].map(async (folder) => {
+    const name = (await readdir(folder)).find((file) => /^licen[cs]e/i.test(file));
+    if (!name) throw new Error(`${folder} has no licence file to pass on`);
+    return `== ${folder}\n\n${await readFile(join(folder, name), 'utf8')}`;
+  });
+  return (await Promise.all(notices)).join('\n');
+}
