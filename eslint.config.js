@@ -43,7 +43,7 @@ export default defineConfig(
   },
   {
     files: ['{src,cli,bench,scripts}/**/*.ts'],
-    ignores: ['src/engine/assembly/**'],
+    ignores: ['src/*/assembly/**'],
     extends: [tseslint.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
   },

@@ -13,6 +13,8 @@ export interface Contender {
   readonly output?: string;
   /** Whether it prints the seconds that count, leaving out its own start and input. */
   readonly timesItself?: boolean;
+  /** Whether it is given some files that it may refuse, and then exits with an error. */
+  readonly mayRefuse?: boolean;
   readonly psnr?: () => number;
 }
 
@@ -48,7 +50,7 @@ export interface Suite {
 
 const here = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
 
-export const LIFEREEL = here('../dist/lifereel.cjs');
+export const LIFEREEL = here('../dist/js/lifereel.cjs');
 export const peerScript = (name: string): string => here(`peers/${name}`);
 export const words = (text: string): string[] => text.trim().split(/\s+/);
 

@@ -36,9 +36,10 @@ export function measureAll(contenders: readonly Contender[], mayGiveUp: boolean)
   });
 }
 
-function measure({ commands, output, timesItself }: Contender, limit?: number): Measurement {
+function measure(contender: Contender, limit?: number): Measurement {
+  const { commands, output, timesItself, mayRefuse = false } = contender;
   if (output) rmSync(output, { recursive: true, force: true });
-  const parts = commands.map((command) => timed(command, limit));
+  const parts = commands.map((command) => timed(command, mayRefuse, limit));
   const total = (key: 'seconds' | 'cpuSeconds'): number =>
     parts.reduce((sum, part) => sum + part[key], 0);
   return {
@@ -48,7 +49,11 @@ function measure({ commands, output, timesItself }: Contender, limit?: number): 
   };
 }
 
-function timed(command: CommandLine, limit?: number): Measurement & { stdout: string } {
+function timed(
+  command: CommandLine,
+  mayRefuse: boolean,
+  limit?: number,
+): Measurement & { stdout: string } {
   const limited = limit ? ['timeout', String(limit), ...command] : command;
   const started = performance.now();
   const { status, stdout, stderr } = spawnSync(
@@ -61,7 +66,8 @@ function timed(command: CommandLine, limit?: number): Measurement & { stdout: st
   );
   const seconds = (performance.now() - started) / 1000;
   const gaveUp = limit !== undefined && status === 124;
-  if (status !== 0 && !gaveUp) throw new Error(`${command.join(' ')} failed:\n${stderr}`);
+  if (status !== 0 && !gaveUp && !mayRefuse)
+    throw new Error(`${command.slice(0, 20).join(' ')} failed:\n${stderr}`);
   const [user, system, kilobytes] = readFileSync('usage', 'utf8').trim().split(/\s/).slice(-3);
   return {
     seconds: gaveUp ? Infinity : seconds,

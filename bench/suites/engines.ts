@@ -86,7 +86,7 @@ function corpus(folder: string): Job {
   return {
     name: `\`info\` on ${files.length.toLocaleString('en')} files`,
     prepare: () => writeFileSync('files', files.map((file) => `${file}\n`).join('')),
-    ours: { name: 'lifereel', commands: [lifereel('info --json', ...files)] },
+    ours: { name: 'lifereel', commands: [lifereel('info --json', ...files)], mayRefuse: true },
     peers: [
       { name: 'bgolly on each', commands: [['sh', '-c', each]], targets: { timesFaster: 10 } },
     ],

@@ -5,8 +5,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { build, type Metafile, type Plugin } from 'esbuild';
 
-const LAUNCHER = 'dist/lifereel.cjs';
-const BYTECODE = 'dist/command.bytecode';
+const LAUNCHER = 'dist/js/lifereel.cjs';
+const BYTECODE = 'dist/js/command.bytecode';
 
 /** Packages that only some runs load. */
 const LEFT_OUT = [
@@ -37,7 +37,7 @@ export async function bundleCommand(): Promise<void> {
   const { metafile } = await build({
     ...common,
     entryPoints: ['cli/main.ts'],
-    outfile: 'dist/command.cjs',
+    outfile: 'dist/js/command.cjs',
     external: LEFT_OUT,
     plugins: [loadOnFirstCall],
     supported: { 'dynamic-import': false },
@@ -50,7 +50,7 @@ const __dirname = require('node:path').dirname(scriptPath);`,
     footer: { js: '})' },
     metafile: true,
   });
-  await writeFile('dist/command.licences.txt', await licencesIn(metafile));
+  await writeFile('dist/js/command.licences.txt', await licencesIn(metafile));
   await saveBytecode();
 }
 

@@ -1,9 +1,9 @@
-// Builds dist/ from the source, apart from the WebAssembly and the types.
+// Builds dist/js. It has no folders within, since src/model/built.ts counts on its depth.
 import { rm } from 'node:fs/promises';
 import { build } from 'esbuild';
 import { bundleCommand } from './command.js';
 
-await rm('dist/chunks', { recursive: true, force: true });
+await rm('dist/js', { recursive: true, force: true });
 await build({
   entryPoints: {
     index: 'src/index.ts',
@@ -12,8 +12,7 @@ await build({
     'gif-worker': 'src/sinks/gif-worker.ts',
     'ffmpeg-bundled': 'src/sinks/ffmpeg/bundled-main.ts',
   },
-  outdir: 'dist',
-  chunkNames: 'chunks/[name]-[hash]',
+  outdir: 'dist/js',
   bundle: true,
   splitting: true,
   platform: 'node',

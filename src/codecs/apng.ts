@@ -27,7 +27,7 @@ export function apngTrailer(comment?: string): Uint8Array {
 /** Each frame replaces the rectangle that changed. The count comes first, so none is merged. */
 export function createApngEncoder(wanted: ReelPart, task: Task): Encoder {
   const reel = { ...wanted, framesPerSecond: playableRate('apng', wanted.framesPerSecond, task) };
-  const codes = Uint8Array.from(reel.palette.keys());
+  const codes = Uint8Array.from({ length: 256 }, (_, index) => index);
   let previous: Frame | undefined;
   let frameNumber = 0;
   let sequence = 0;

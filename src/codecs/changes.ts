@@ -2,7 +2,7 @@
 // along each other's edges, which leaves tables of one shape.
 import type { Band, Frame } from '../model/frame.js';
 import { rectBetween, union, type Rect } from '../model/rect.js';
-import { gather } from './rows.js';
+import { Workbench } from './workbench.js';
 
 /** A band of one frame, with what another frame shows in the same places. */
 export interface BandPair extends Band {
@@ -16,7 +16,7 @@ interface Cut {
   readonly sources: Uint32Array;
 }
 
-function total(sizes: Uint16Array, count = sizes.length): number {
+export function total(sizes: Uint16Array, count = sizes.length): number {
   let sum = 0;
   for (let i = 0; i < count; i++) sum += sizes[i];
   return sum;
@@ -64,12 +64,13 @@ function interleave(a: Cut, b: Cut): [Cut, Cut] {
 }
 
 function recut(table: Uint8Array, band: Band, columns: Cut, rows: Cut): Uint8Array {
-  const width = columns.sizes.length;
-  const result = new Uint8Array(width * rows.sizes.length);
-  rows.sources.forEach((source, row) => {
-    gather(table, source * band.columnWidths.length, columns.sources, result, row * width);
-  });
-  return result;
+  const bench = Workbench.cleared();
+  const [width, height] = [columns.sizes.length, rows.sizes.length];
+  const result = bench.reserve(width * height);
+  const [columnList, rowList] = [bench.place(columns.sources), bench.place(rows.sources)];
+  const tableWidth = band.columnWidths.length;
+  bench.wasm.pick(bench.place(table), tableWidth, columnList, width, rowList, height, result);
+  return bench.take(result, width * height);
 }
 
 interface PlacedBand {
@@ -111,28 +112,17 @@ export function pairUp(before: Frame, frame: Frame): BandPair[] {
 
 function changesInBand(pair: BandPair, onlyTo: number): Rect | null {
   const { columnWidths, rowHeights, indices, before } = pair;
-  if (Buffer.compare(before, indices) === 0) return null;
-  const width = columnWidths.length;
-  const differs = (at: number): boolean =>
-    before[at] !== indices[at] && (onlyTo < 0 || indices[at] === onlyTo);
-  let [left, right, top, bottom] = [width, 0, -1, 0];
-  for (let row = 0, start = 0; row < rowHeights.length; row++, start += width) {
-    let first = 0;
-    while (first < width && !differs(start + first)) first++;
-    if (first === width) continue;
-    let end = width;
-    while (end > right && !differs(start + end - 1)) end--;
-    left = Math.min(left, first);
-    right = end;
-    if (top < 0) top = row;
-    bottom = row + 1;
-  }
-  if (top < 0) return null;
+  if (before === indices) return null;
+  const bench = Workbench.cleared();
+  const { wasm } = bench;
+  const [columns, rows] = [columnWidths.length, rowHeights.length];
+  wasm.findChanges(bench.place(indices), bench.place(before), columns, rows, onlyTo);
+  if (wasm.changedRight.value === 0) return null;
   return rectBetween(
-    total(columnWidths, left),
-    pair.top + total(rowHeights, top),
-    total(columnWidths, right),
-    pair.top + total(rowHeights, bottom),
+    total(columnWidths, wasm.changedLeft.value),
+    pair.top + total(rowHeights, wasm.changedTop.value),
+    total(columnWidths, wasm.changedRight.value),
+    pair.top + total(rowHeights, wasm.changedBottom.value),
   );
 }
 

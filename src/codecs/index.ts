@@ -1,7 +1,8 @@
 export { createApngEncoder } from './apng.js';
 export { playableRate, startTick, type Encoder, type ReelPart } from './encoder.js';
 export { createGifEncoder } from './gif/encoder.js';
-export { createImageCompressor, type Assistant, type ImageOrder } from './gif/images.js';
+export { compressImage, type ImageOrder } from './gif/compress.js';
+export type { Assistant } from './gif/images.js';
 export type { Image } from './gif/blocks.js';
 export { halfBlockLines, RESET_COLOURS } from './half-blocks.js';
 export { isDark } from './opaque.js';

@@ -3,11 +3,11 @@ import { crc32, deflate, deflateSync } from 'node:zlib';
 import type { Palette } from '../model/colour.js';
 import type { Frame } from '../model/frame.js';
 import type { Size } from '../model/rect.js';
-import { forEachRow } from './rows.js';
+import { usedIndices } from './indices.js';
+import { Workbench } from './workbench.js';
 
 export const PNG_SIGNATURE = Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a);
 const INDEXED_COLOUR = 3;
-const FILTER_UP = 2;
 
 export function uint32s(...values: number[]): Buffer {
   const bytes = Buffer.alloc(4 * values.length);
@@ -32,35 +32,24 @@ export function pngHead({ width, height }: Size, palette: Palette, bitDepth: num
   ]);
 }
 
-/** Packs a line, `bitDepth` bits a pixel, writing `codes[index]` for each index. */
-function packLine(line: Uint8Array, codes: Uint8Array, bitDepth: number, into: Uint8Array): void {
-  const pixelsPerByte = 8 / bitDepth;
-  for (let at = 0, x = 0; at < into.length; at++) {
-    const end = x + pixelsPerByte;
-    const last = Math.min(end, line.length);
-    let byte = 0;
-    while (x < last) byte = (byte << bitDepth) | codes[line[x++]];
-    into[at] = byte << ((end - last) * bitDepth);
-  }
-}
-
-/** The filtered lines of a frame. A repeat of the line above is all zeros under the Up filter. */
+/** The filtered lines of a frame, `bitDepth` bits a pixel, with `codes[index]` for each index. */
 export function scanlines(frame: Frame, codes: Uint8Array, bitDepth: number): Uint8Array {
   const stride = 1 + Math.ceil((frame.width * bitDepth) / 8);
-  const bytes = new Uint8Array(stride * frame.height);
-  forEachRow(frame, (line, top, height) => {
-    packLine(line, codes, bitDepth, bytes.subarray(top * stride + 1, (top + 1) * stride));
-    for (let y = top + 1; y < top + height; y++) bytes[y * stride] = FILTER_UP;
-  });
-  return bytes;
+  const bench = Workbench.cleared();
+  const lines = bench.reserve(stride * frame.height);
+  let end = lines;
+  for (const { indices, columnWidths, rowHeights } of frame.bands) {
+    end = bench.wasm.packBand(
+      ...[bench.place(indices), bench.place(columnWidths), columnWidths.length],
+      ...[bench.place(rowHeights), rowHeights.length, bench.place(codes), bitDepth, stride, end],
+    );
+  }
+  return bench.take(lines, end - lines);
 }
 
 /** Keeps only the colours that the frame shows, which decides the bits a pixel. */
 function uncompressedPng(frame: Frame): { head: Buffer; lines: Uint8Array } {
-  const isUsed = new Uint8Array(256);
-  for (const { indices } of frame.bands) {
-    for (let i = 0; i < indices.length; i++) isUsed[indices[i]] = 1;
-  }
+  const isUsed = usedIndices(frame.bands);
   const palette = frame.palette.filter((_, index) => isUsed[index]);
   let nextCode = 0;
   const codes = isUsed.map((used) => (used ? nextCode++ : 0));

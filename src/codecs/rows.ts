@@ -13,17 +13,6 @@ function columnsByPixel({ columnWidths }: Band, width: number, stride: number): 
   return columns;
 }
 
-/** Sets `into[at + i]` to `from[start + sources[i]]`. */
-export function gather(
-  from: Uint8Array,
-  start: number,
-  sources: Uint32Array,
-  into: Uint8Array,
-  at: number,
-): void {
-  for (let i = 0; i < sources.length; i++) into[at + i] = from[start + sources[i]];
-}
-
 /**
  * Expands each row of a frame's tables to palette indices, once however thick the row is.
  * A `stride` above 1 keeps every `stride`-th pixel each way.
@@ -42,7 +31,7 @@ export function forEachRow(frame: Frame, visit: RowVisitor, stride = 1): void {
       if (height === 0) continue;
       const start = row * columnWidths.length;
       if (isExpanded) line.set(indices.subarray(start, start + line.length));
-      else gather(indices, start, columns, line, 0);
+      else for (let x = 0; x < line.length; x++) line[x] = indices[start + columns[x]];
       visit(line, top, height);
     }
   }

@@ -1,5 +1,4 @@
-import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
+import { compiledModule } from '../model/built.js';
 import type { RunVisitor } from '../model/cells.js';
 import { rectBetween, type Rect } from '../model/rect.js';
 import type { Downsample, Sample } from '../model/world.js';
@@ -14,14 +13,6 @@ export interface Block extends Rect {
 }
 
 const SAMPLE_MODES: readonly Downsample[] = ['density', 'max', 'nearest'];
-
-let compiled: WebAssembly.Module | undefined;
-
-function engineModule(): WebAssembly.Module {
-  return (compiled ??= new WebAssembly.Module(
-    readFileSync(createRequire(import.meta.url).resolve('#dist/engine.wasm')),
-  ));
-}
 
 /** The box between two inclusive corners, provided that all of it is exact. */
 export function exactBounds(left: number, top: number, right: number, bottom: number): Rect {
@@ -51,7 +42,8 @@ export class Machine {
         throw tooFar();
       },
     };
-    this.wasm = new WebAssembly.Instance(engineModule(), { host }).exports as unknown as Exports;
+    this.wasm = new WebAssembly.Instance(compiledModule('engine'), { host })
+      .exports as unknown as Exports;
     kernel.install(this);
   }
 

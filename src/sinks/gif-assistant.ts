@@ -1,4 +1,3 @@
-import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
 import {
   MessageChannel,
@@ -6,6 +5,7 @@ import {
   Worker,
   type MessagePort,
 } from 'node:worker_threads';
+import { builtFile } from '../model/built.js';
 import type { Assistant, Image, ImageOrder } from '../codecs/index.js';
 
 /** Enough to keep the thread busy while the main one holds a contest of strategies. */
@@ -49,7 +49,7 @@ export class GifAssistant implements Assistant {
 
 function startThread(): { worker: Worker; port: MessagePort } {
   const { port1, port2 } = new MessageChannel();
-  const script = createRequire(import.meta.url).resolve('#dist/gif-worker.js');
+  const script = builtFile('js/gif-worker.js');
   const worker = new Worker(script, {
     workerData: port2,
     transferList: [port2],

@@ -1,28 +1,28 @@
 import fc from 'fast-check';
+import { GifReader } from 'omggif';
 import { expect, test } from 'vitest';
 import { pairUp } from '../../src/codecs/changes.js';
-import { RunCutter, STRATEGIES } from '../../src/codecs/gif/runs.js';
+import { header, imageBlock, trailer } from '../../src/codecs/gif/blocks.js';
+import { compressImage, STRATEGIES } from '../../src/codecs/gif/compress.js';
 import { films, greys, naiveIndices } from './frames.js';
 
-const TRANSPARENT = 3;
+/** Each slot's red is its own number. */
+const COLOUR_TABLE = Uint8Array.from({ length: 12 }, (_, at) => Math.floor(at / 3));
 
 // Only the smallest result reaches a file, so a fault in a strategy could hide behind the others.
-test.each(STRATEGIES)('the runs of "%s" turn one frame into the next', (strategy) => {
+test.each(STRATEGIES)('the image of "%s" turns one frame into the next', (strategy) => {
   const property = fc.property(films([greys(3)]), (frames) => {
     const [before, frame] = [frames[0], frames.at(-1)!];
-    const { runs, rowEnds, rowHeights } = new RunCutter().cut(
-      pairUp(before, frame),
-      strategy,
-      TRANSPARENT,
-    );
-    const drawn = rowEnds.flatMap((end, row) => {
-      const rowRuns = [...runs.subarray(rowEnds[row - 1] ?? 0, end)];
-      const line = rowRuns.flatMap((run) => Array(run >> 8).fill(run & 0xff));
-      return Array(rowHeights[row]).fill(line).flat();
-    });
-    const beneath = naiveIndices(before);
-    const shown = drawn.map((slot, pixel) => (slot === TRANSPARENT ? beneath[pixel] : slot));
-    expect(shown).toEqual(naiveIndices(frame));
+    const image = compressImage({ pairs: pairUp(before, frame), strategies: [strategy] });
+    const placement = { rect: { ...frame, x: 0, y: 0 }, delay: 1, isErased: false };
+    const gif = Buffer.concat([
+      header(frame as never, COLOUR_TABLE),
+      imageBlock(image, placement),
+      trailer(),
+    ]);
+    const screen = Uint8Array.from([...naiveIndices(before)].flatMap((slot) => [slot, 0, 0, 0]));
+    new GifReader(gif).decodeAndBlitFrameRGBA(0, screen);
+    expect([...screen.filter((_, at) => at % 4 === 0)]).toEqual([...naiveIndices(frame)]);
   });
   fc.assert(property, { seed: 1 });
 });

@@ -4,7 +4,7 @@ import { GifReader } from 'omggif';
 import { expect, test } from 'vitest';
 import {
   createGifEncoder,
-  createImageCompressor,
+  compressImage,
   type ImageOrder,
   type ReelPart,
 } from '../../src/codecs/index.js';
@@ -126,11 +126,10 @@ test.skipIf(!findProgram('gifsicle'))('gifsicle -O3 finds little to gain', () =>
 
 test.each([2, Infinity])('an assistant that answers after %d polls changes no byte', (polls) => {
   const frames = noiseFrames(40, 150, 1, greys(100));
-  const compress = createImageCompressor();
   let orders = 0;
   const offer = (order: ImageOrder) => {
     let asked = 0;
-    return orders++ % 3 ? () => (++asked > polls ? compress(order) : undefined) : undefined;
+    return orders++ % 3 ? () => (++asked > polls ? compressImage(order) : undefined) : undefined;
   };
   const assisted = encodeAll(createGifEncoder(reelOf(frames), {}, { offer }), frames);
   expect(orders).toBeGreaterThan(10);

@@ -71,7 +71,7 @@ describe.skipIf(isWindows)('an ffmpeg that', () => {
 
   test.for([
     ['system', ffmpeg && `"${ffmpeg}"`],
-    ['bundled', `"${process.execPath}" dist/ffmpeg-bundled.js`],
+    ['bundled', `"${process.execPath}" dist/js/ffmpeg-bundled.js`],
   ])('runs out of room is reported (%s)', async ([, command], { skip }) => {
     skip(!command);
     const { path, expectUntouched } = withFfmpeg(`trap '' XFSZ; ulimit -f 1; exec ${command} "$@"`);

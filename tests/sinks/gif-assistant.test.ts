@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { pairUp } from '../../src/codecs/changes.js';
-import { createImageCompressor } from '../../src/codecs/index.js';
+import { compressImage } from '../../src/codecs/index.js';
 import { GifAssistant } from '../../src/sinks/gif-assistant.js';
 import { noiseFrames } from '../codecs/frames.js';
 
@@ -9,7 +9,7 @@ test.skipIf(availableParallelism() < 2)('the second thread makes the same images
   const assistant = new GifAssistant();
   onTestFinished(() => assistant.dismiss());
   const [before, frame] = noiseFrames(2);
-  const order = { pairs: pairUp(before, frame), strategy: 'skip' } as const;
+  const order = { pairs: pairUp(before, frame), strategies: ['skip'] } as const;
   const poll = await vi.waitUntil(() => assistant.offer(order), 30_000);
-  expect(await vi.waitUntil(poll, 30_000)).toEqual(createImageCompressor()(order));
+  expect(await vi.waitUntil(poll, 30_000)).toEqual(compressImage(order));
 });

@@ -7,7 +7,7 @@ import { buffer, text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { onTestFinished } from 'vitest';
 
-export const LIFEREEL = fileURLToPath(new URL('../../dist/lifereel.cjs', import.meta.url));
+export const LIFEREEL = fileURLToPath(new URL('../../dist/js/lifereel.cjs', import.meta.url));
 
 /** An empty folder that lasts for one test, with the built command to run in it. */
 export function workspace() {

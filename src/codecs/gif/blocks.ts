@@ -1,14 +1,15 @@
 // The blocks of a GIF89a file.
 import type { Reel } from '../../model/frame.js';
 import type { Rect } from '../../model/rect.js';
-import type { Compressed } from './lzw.js';
 
 export const MAX_DELAY = 0xffff;
 export const EXTENSION = 0x21;
 const MAX_SUB_BLOCK = 255;
 
 /** Pixels, and the slot among them that shows what lies beneath. */
-export interface Image extends Compressed {
+export interface Image {
+  readonly minimumCodeSize: number;
+  readonly bytes: Uint8Array;
   readonly transparent?: number;
 }
 

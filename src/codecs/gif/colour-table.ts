@@ -1,6 +1,7 @@
 import type { Palette, Rgba } from '../../model/colour.js';
 import type { Frame } from '../../model/frame.js';
 import type { Task } from '../../model/task.js';
+import { recoded, usedIndices } from '../indices.js';
 import { over } from '../opaque.js';
 
 /** Over a transparent background, fainter colours are left out and stronger ones made opaque. */
@@ -20,7 +21,8 @@ export class ColourTable {
   /** The slot of transparent pixels, where the palette has any. */
   readonly clearSlot?: number;
   private readonly colours: number[] = [];
-  private readonly slotsByIndex = new Int16Array(256).fill(-1);
+  private readonly slotsByIndex = new Uint8Array(256);
+  private readonly admitted = new Set<number>();
   private slotsNeeded = 2;
   private hasRoundedAlpha = false;
 
@@ -35,17 +37,13 @@ export class ColourTable {
 
   /** The same frame with slots in place of palette indices. */
   translate(frame: Frame): Frame {
-    const { slotsByIndex } = this;
-    const bands = frame.bands.map((band) => {
-      const { indices } = band;
-      const slots = new Uint8Array(indices.length);
-      for (let i = 0; i < slots.length; i++) {
-        const slot = slotsByIndex[indices[i]];
-        slots[i] = slot < 0 ? this.admit(indices[i]) : slot;
-      }
-      return { ...band, indices: slots };
-    });
-    return { ...frame, bands };
+    const used = usedIndices(frame.bands);
+    for (let index = used.indexOf(1); index >= 0; index = used.indexOf(1, index + 1)) {
+      if (!this.admitted.has(index)) this.admit(index);
+    }
+    const isUnchanged = [...this.admitted].every((index) => this.slotsByIndex[index] === index);
+    if (isUnchanged) return frame;
+    return { ...frame, bands: frame.bands.map((band) => recoded(band, this.slotsByIndex)) };
   }
 
   /** Makes the table long enough to hold a slot that stands for transparency in some frame. */
@@ -67,13 +65,14 @@ export class ColourTable {
     return bytes;
   }
 
-  private admit(index: number): number {
+  private admit(index: number): void {
     const colour = this.palette[index];
     if (colour[3] > 0 && colour[3] < 255 && !this.hasRoundedAlpha) {
       this.hasRoundedAlpha = true;
       this.task.onNote?.('GIF has no partial transparency; APNG and WebP keep it.');
     }
-    return (this.slotsByIndex[index] = this.slotOf(gifColour(colour, this.palette[0])));
+    this.admitted.add(index);
+    this.slotsByIndex[index] = this.slotOf(gifColour(colour, this.palette[0]));
   }
 
   private slotOf(colour: number): number {

@@ -1,4 +1,4 @@
-import { createRequire } from 'node:module';
+import { builtFile } from '../../model/built.js';
 import { runScene, type Order, type Outcome } from './scene.js';
 
 export interface Pool {
@@ -20,7 +20,7 @@ export async function openPool(threads: number, signal?: AbortSignal): Promise<P
     };
   }
   const { Tinypool } = await import('tinypool');
-  const filename = createRequire(import.meta.url).resolve('#dist/scene-worker.js');
+  const filename = builtFile('js/scene-worker.js');
   const pool = new Tinypool({ filename, minThreads: threads, maxThreads: threads });
   // The pool's own abort kills a thread, which would leave its temporary files behind.
   const stopped = new Int32Array(new SharedArrayBuffer(4));

@@ -1,4 +1,4 @@
-import { createRequire } from 'node:module';
+import { builtFile } from '../../model/built.js';
 import { OutputError } from '../../model/errors.js';
 import type { Task } from '../../model/task.js';
 
@@ -20,6 +20,6 @@ export async function findFfmpeg(task: Task): Promise<Program> {
     });
   }
   task.onNote?.('Using the bundled ffmpeg. Install ffmpeg on PATH for several times the speed.');
-  const script = createRequire(import.meta.url).resolve('#dist/ffmpeg-bundled.js');
+  const script = builtFile('js/ffmpeg-bundled.js');
   return { path: process.execPath, leadingArguments: [script] };
 }

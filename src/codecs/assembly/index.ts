@@ -1,0 +1,5 @@
+export { codeSize, compress, FREE } from './lzw';
+export { beginRuns, cutBand, runsEnd } from './runs';
+export { packBand } from './scanlines';
+export { changedBottom, changedLeft, changedRight, changedTop } from './tables';
+export { findChanges, markUsed, pick, recode } from './tables';

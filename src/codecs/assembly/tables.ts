@@ -1,0 +1,78 @@
+// Loops over a band's table of indices.
+
+/** Sets the byte of `flags` for each index that occurs. */
+export function markUsed(indices: usize, count: usize, flags: usize): void {
+  for (const end = indices + count; indices < end; indices++) {
+    store<u8>(flags + load<u8>(indices), 1);
+  }
+}
+
+/** Replaces each index by its byte in `codes`. */
+export function recode(indices: usize, count: usize, codes: usize): void {
+  for (const end = indices + count; indices < end; indices++) {
+    store<u8>(indices, load<u8>(codes + load<u8>(indices)));
+  }
+}
+
+export let changedLeft = 0;
+export let changedRight = 0;
+export let changedTop = 0;
+export let changedBottom = 0;
+
+/**
+ * Finds the box of entries that changed, or of those that changed to `onlyTo` unless that is
+ * negative. It is empty if its right edge is 0. Reads 16 bytes past the tables' ends.
+ */
+export function findChanges(
+  indices: usize,
+  before: usize,
+  columns: i32,
+  rows: i32,
+  onlyTo: i32,
+): void {
+  const wanted = i8x16.splat(i8(onlyTo));
+  const anyWillDo = i8x16.splat(onlyTo < 0 ? -1 : 0);
+  changedLeft = columns;
+  changedTop = rows;
+  changedRight = changedBottom = 0;
+  for (let row = 0; row < rows; row++, indices += columns, before += columns) {
+    for (let at = 0; at < columns; at += 16) {
+      const now = v128.load(indices + at);
+      const counts = v128.or(i8x16.eq(now, wanted), anyWillDo);
+      const inRow = (1 << min(16, columns - at)) - 1;
+      const changes =
+        i8x16.bitmask(v128.and(i8x16.ne(now, v128.load(before + at)), counts)) & inRow;
+      if (!changes) continue;
+      changedLeft = min(changedLeft, at + ctz(changes));
+      changedRight = max(changedRight, at + 32 - clz(changes));
+      changedTop = min(changedTop, row);
+      changedBottom = row + 1;
+    }
+  }
+}
+
+/** Makes a table of the rows and columns that two lists of 32-bit numbers pick from another. */
+export function pick(
+  table: usize,
+  tableColumns: usize,
+  columnList: usize,
+  columns: usize,
+  rowList: usize,
+  rows: usize,
+  target: usize,
+): void {
+  const first: usize = load<u32>(columnList);
+  let isSlice = true;
+  for (let i: usize = 0; i < columns; i++) {
+    if (load<u32>(columnList + 4 * i) != first + i) isSlice = false;
+  }
+  for (let row: usize = 0; row < rows; row++, target += columns) {
+    const source = table + load<u32>(rowList + 4 * row) * tableColumns;
+    if (isSlice) memory.copy(target, source + first, columns);
+    else {
+      for (let i: usize = 0; i < columns; i++) {
+        store<u8>(target + i, load<u8>(source + load<u32>(columnList + 4 * i)));
+      }
+    }
+  }
+}

@@ -1,0 +1,52 @@
+import { total, type BandPair } from '../changes.js';
+import { usedIndices } from '../indices.js';
+import { Workbench } from '../workbench.js';
+import type { Image } from './blocks.js';
+
+/**
+ * A pixel that has not changed may be drawn again or left transparent, and no one choice compresses
+ * best everywhere: take whichever gives the `longest` run, skip the unchanged stretches that are of
+ * `mixed` colours, `skip` them all, or `redraw` them all.
+ */
+export const STRATEGIES = ['longest', 'mixed', 'skip', 'redraw'] as const;
+export type Strategy = (typeof STRATEGIES)[number];
+
+/** All that one image depends on, as data that can be sent to another thread. */
+export interface ImageOrder {
+  readonly pairs: readonly BandPair[];
+  /** The first of those that give the fewest bytes is used. */
+  readonly strategies: readonly Strategy[];
+  readonly clearSlot?: number;
+}
+
+export interface CompressedImage extends Image {
+  readonly strategy: Strategy;
+}
+
+export function compressImage({ pairs, strategies, clearSlot }: ImageOrder): CompressedImage {
+  const spareSlot = clearSlot ?? (strategies[0] === 'redraw' ? -1 : usedIndices(pairs).indexOf(0));
+  const bench = Workbench.cleared();
+  const { wasm } = bench;
+  let room = 0;
+  const bands = pairs.map(({ indices, before, columnWidths, rowHeights }) => {
+    // A word for each run, two for each row, and at worst two bytes of code for each pixel.
+    room += 12 * indices.length + 2 * total(columnWidths) * total(rowHeights);
+    const tables = [indices, before, columnWidths, rowHeights].map((table) => bench.place(table));
+    const edges = bench.reserve(4 * (columnWidths.length + 1));
+    return [...tables, edges, columnWidths.length, rowHeights.length];
+  });
+  const runs = bench.reserve(room);
+
+  let best: CompressedImage | undefined;
+  for (const strategy of spareSlot < 0 ? (['redraw'] as const) : strategies) {
+    wasm.beginRuns(runs, STRATEGIES.indexOf(strategy), spareSlot);
+    for (const band of bands) wasm.cutBand(...band);
+    const start = wasm.runsEnd.value;
+    const length = wasm.compress(runs, start) - start;
+    if (best && best.bytes.length <= length) continue;
+    const transparent = strategy === 'redraw' ? clearSlot : spareSlot;
+    const minimumCodeSize = wasm.codeSize.value;
+    best = { bytes: bench.take(start, length), minimumCodeSize, transparent, strategy };
+  }
+  return best!;
+}
