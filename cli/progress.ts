@@ -1,4 +1,3 @@
-import type { WriteStream } from 'node:tty';
 import type { SingleBar } from 'cli-progress';
 import type { Progress } from '../src/index.js';
 
@@ -7,23 +6,18 @@ const PATIENCE_MILLISECONDS = 300;
 
 /** A bar with the time left, on a terminal only. */
 export class ProgressBar {
-  private readonly stream: WriteStream;
   private library?: typeof import('cli-progress');
   private loading?: Promise<unknown>;
   private shown?: { bar: SingleBar; stage: string; total: number };
 
-  constructor(stream: WriteStream) {
-    this.stream = stream;
-  }
-
   show({ stage, done, total }: Progress): void {
-    if (!this.stream.isTTY || performance.now() < PATIENCE_MILLISECONDS) return;
+    if (performance.now() < PATIENCE_MILLISECONDS || !process.stderr.isTTY) return;
     this.loading ??= import('cli-progress').then((module) => (this.library = module.default));
     if (!this.library) return;
     if (this.shown?.stage !== stage || this.shown.total !== total) {
       this.clear();
       const format = `${stage} {bar} {percentage}%  {value}/{total}  {eta_formatted} left`;
-      const options = { format, stream: this.stream, barsize: 24, etaBuffer: 100 };
+      const options = { format, stream: process.stderr, barsize: 24, etaBuffer: 100 };
       const bar = new this.library.SingleBar(
         { ...options, clearOnComplete: true, gracefulExit: false },
         this.library.Presets.shades_classic,

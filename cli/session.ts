@@ -9,7 +9,7 @@ const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 export class Session {
   quiet = false;
   readonly task: Task;
-  private readonly bar = new ProgressBar(process.stderr);
+  private readonly bar = new ProgressBar();
   private readonly stopper = new AbortController();
   private stoppedStatus?: number;
 
@@ -26,7 +26,6 @@ export class Session {
     process.stdout.on('error', (error: NodeJS.ErrnoException) => {
       if (error.code === 'EPIPE') this.stop('SIGPIPE');
     });
-    process.stderr.on('error', () => {});
   }
 
   /** A result, for stdout. */
@@ -83,6 +82,7 @@ export class Session {
 
   private printError(text: string): void {
     this.bar.clear();
-    process.stderr.write(`${printable(text)}\n`);
+    // Unlike a write to the stream, this does not mind a closed stderr.
+    console.error('%s', printable(text));
   }
 }

@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { mkdtemp, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { build, type Metafile, type Plugin } from 'esbuild';
 
 const LAUNCHER = 'dist/js/lifereel.cjs';
@@ -14,20 +14,31 @@ const LEFT_OUT = [
   ...['yaml', 'tinypool', 'pngjs', 'fast-png', 'gifuct-js'],
 ];
 
-/** yargs needs these functions only to print help, yet loading them takes 25 ms. */
+/** Functions that few runs call, in modules that take 30 ms to load. yargs brings all but the last. */
+const DEFERRED: Record<string, string[]> = {
+  cliui: ['default'],
+  'string-width': ['default'],
+  assert: ['strictEqual', 'notStrictEqual'],
+  'node:crypto': ['createHash'],
+};
+
 const loadOnFirstCall: Plugin = {
   name: 'load-on-first-call',
-  setup({ onResolve, onLoad }) {
-    onResolve({ filter: /^(cliui|string-width)$/, namespace: 'file' }, ({ path, resolveDir }) => ({
+  setup(bundler) {
+    const filter = new RegExp(`^(${Object.keys(DEFERRED).join('|')})$`);
+    bundler.onResolve({ filter, namespace: 'file' }, ({ path, resolveDir }) => ({
       path,
       namespace: 'deferred',
-      suffix: `?${resolveDir.split('node_modules').at(-1)}`,
+      // Each importer may have a version of its own.
+      suffix: `?${relative('.', resolveDir)}`,
       pluginData: resolveDir,
     }));
-    onLoad({ filter: /./, namespace: 'deferred' }, ({ path, pluginData }) => ({
-      contents: `export default (...args) => require('${path}').default(...args);`,
-      resolveDir: pluginData as string,
-    }));
+    bundler.onLoad({ filter, namespace: 'deferred' }, ({ path, pluginData }) => {
+      const standIn = (name: string): string =>
+        `const _${name} = (...args) => require('${path}').${name}(...args);
+        export { _${name} as ${name} };`;
+      return { contents: DEFERRED[path].map(standIn).join('\n'), resolveDir: pluginData as string };
+    });
   },
 };
 
@@ -68,7 +79,8 @@ async function saveBytecode(): Promise<void> {
 async function licencesIn({ inputs }: Metafile): Promise<string> {
   const packageOf = (path: string): string[] =>
     /^(.*\/)?node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.slice(0, 1) ?? [];
-  const notices = [...new Set(Object.keys(inputs).flatMap(packageOf))].map(async (folder) => {
+  const files = Object.keys(inputs).filter((path) => !path.startsWith('deferred:'));
+  const notices = [...new Set(files.flatMap(packageOf))].map(async (folder) => {
     const name = (await readdir(folder)).find((file) => /^licen[cs]e/i.test(file));
     if (!name) throw new Error(`${folder} has no licence file to pass on`);
     return `== ${folder}\n\n${await readFile(join(folder, name), 'utf8')}`;

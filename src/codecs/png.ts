@@ -1,5 +1,5 @@
 import { promisify } from 'node:util';
-import { crc32, deflate, deflateSync } from 'node:zlib';
+import { constants, crc32, deflate, deflateSync, type ZlibOptions } from 'node:zlib';
 import type { Palette } from '../model/colour.js';
 import type { Frame } from '../model/frame.js';
 import type { Size } from '../model/rect.js';
@@ -8,6 +8,8 @@ import { Workbench } from './workbench.js';
 
 export const PNG_SIGNATURE = Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a);
 const INDEXED_COLOUR = 3;
+const LARGE_BYTES = 1 << 17;
+const FEW_CELLS = 1 << 16;
 
 export function uint32s(...values: number[]): Buffer {
   const bytes = Buffer.alloc(4 * values.length);
@@ -32,7 +34,7 @@ export function pngHead({ width, height }: Size, palette: Palette, bitDepth: num
   ]);
 }
 
-/** The filtered lines of a frame, `bitDepth` bits a pixel, with `codes[index]` for each index. */
+/** A frame's filtered lines, with `codes[index]` for each index. Valid until the next codec runs. */
 export function scanlines(frame: Frame, codes: Uint8Array, bitDepth: number): Uint8Array {
   const stride = 1 + Math.ceil((frame.width * bitDepth) / 8);
   const bench = Workbench.cleared();
@@ -44,7 +46,7 @@ export function scanlines(frame: Frame, codes: Uint8Array, bitDepth: number): Ui
       ...[bench.place(rowHeights), rowHeights.length, bench.place(codes), bitDepth, stride, end],
     );
   }
-  return bench.take(lines, end - lines);
+  return bench.view(lines, end - lines);
 }
 
 /** Keeps only the colours that the frame shows, which decides the bits a pixel. */
@@ -61,15 +63,27 @@ function pngFile(head: Buffer, deflated: Buffer): Uint8Array {
   return Buffer.concat([head, chunk('IDAT', deflated), chunk('IEND')]);
 }
 
-export function encodePng(frame: Frame): Uint8Array {
-  const { head, lines } = uncompressedPng(frame);
-  return pngFile(head, deflateSync(lines));
+/** For a large picture, zlib's usual effort would be most of the render's time. */
+function effortFor({ bands }: Frame, lines: Uint8Array): ZlibOptions {
+  if (lines.length < LARGE_BYTES) return {};
+  // Where cells keep step with bytes, runs alone are both smaller and ten times faster.
+  const [, width = 0, next = width] = bands[0].columnWidths;
+  const keepsStep = bands.length === 1 && width === next && (width & (width - 1)) === 0;
+  return keepsStep ? { strategy: constants.Z_RLE } : { level: 4 };
 }
 
-/** The same bytes as `encodePng`, compressed on another thread. */
+export function encodePng(frame: Frame): Uint8Array {
+  const { head, lines } = uncompressedPng(frame);
+  return pngFile(head, deflateSync(lines, effortFor(frame, lines)));
+}
+
+/** The same bytes as `encodePng`, compressed on another thread where that pays. */
 export async function encodePngInBackground(frame: Frame): Promise<Uint8Array> {
   const { head, lines } = uncompressedPng(frame);
+  const effort = effortFor(frame, lines);
+  const isQuick = effort.strategy && frame.bands[0].indices.length < FEW_CELLS;
+  if (isQuick) return pngFile(head, deflateSync(lines, effort));
   // Each full chunk waits for the main thread, which is busy with the next frame.
   const chunkSize = Math.max(1024, lines.length >> 2);
-  return pngFile(head, await promisify(deflate)(lines, { chunkSize }));
+  return pngFile(head, await promisify(deflate)(lines.slice(), { ...effort, chunkSize }));
 }

@@ -55,8 +55,12 @@ export class Workbench {
     return address;
   }
 
+  view(address: number, length: number): Uint8Array {
+    return this.bytes.subarray(address, address + length);
+  }
+
   /** Copies a result out. */
   take(address: number, length: number): Uint8Array {
-    return this.bytes.slice(address, address + length);
+    return this.view(address, length).slice();
   }
 }

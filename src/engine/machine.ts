@@ -26,6 +26,7 @@ export function exactBounds(left: number, top: number, right: number, bottom: nu
 export class Machine {
   readonly wasm: Exports;
   private view = new Uint8Array();
+  private words = new Int32Array();
 
   constructor(
     readonly kernel: Kernel,
@@ -87,16 +88,17 @@ export class Machine {
   }
 
   visitRuns({ address, stride, x, y, width, height }: Block, visit: RunVisitor): void {
+    const { usesBits } = this.kernel;
     for (let row = 0; row < height; row++, address += stride) {
-      if (this.kernel.usesBits) visitBitRuns(this.word(address), x, y + row, visit);
-      else visitByteRuns(this.bytes.subarray(address, address + width), x, y + row, visit);
+      if (!usesBits)
+        visitByteRuns(this.bytes.subarray(address, address + width), x, y + row, visit);
+      else if (this.word(address)) visitBitRuns(this.word(address), x, y + row, visit);
     }
   }
 
   word(address: number): number {
-    const { bytes } = this;
-    const low = bytes[address] | (bytes[address + 1] << 8);
-    return low | (bytes[address + 2] << 16) | (bytes[address + 3] << 24);
+    if (this.words.length === 0) this.words = new Int32Array(this.wasm.memory.buffer);
+    return this.words[address >>> 2];
   }
 }
 

@@ -1,15 +1,14 @@
 import { availableParallelism } from 'node:os';
-import {
-  MessageChannel,
-  receiveMessageOnPort,
-  Worker,
-  type MessagePort,
-} from 'node:worker_threads';
+import type { MessagePort, Worker } from 'node:worker_threads';
 import { builtFile } from '../model/built.js';
 import type { Assistant, Image, ImageOrder } from '../codecs/index.js';
 
 /** Enough to keep the thread busy while the main one holds a contest of strategies. */
 const MAX_ORDERS = 6;
+
+/** Loaded on demand, since a small GIF would notice the time. */
+const threads = (): typeof import('node:worker_threads') =>
+  process.getBuiltinModule('node:worker_threads');
 
 /**
  * A second thread for a large GIF, started by the first offer. Nothing ever waits for it: the
@@ -40,7 +39,7 @@ export class GifAssistant implements Assistant {
   }
 
   private collect(port: MessagePort): void {
-    for (let received; (received = receiveMessageOnPort(port));) {
+    for (let received; (received = threads().receiveMessageOnPort(port));) {
       this.awaited.shift()!.image = received.message as Image;
       this.hasStarted = true;
     }
@@ -48,6 +47,7 @@ export class GifAssistant implements Assistant {
 }
 
 function startThread(): { worker: Worker; port: MessagePort } {
+  const { MessageChannel, Worker } = threads();
   const { port1, port2 } = new MessageChannel();
   const script = builtFile('js/gif-worker.js');
   const worker = new Worker(script, {

@@ -13,9 +13,9 @@ function liveCount(index: number): number {
 /** The answers for a dead cell and for a live one, by the total of all nine, if that decides. */
 function answersByTotal(lives: Uint8Array): [number[], number[]] | null {
   const answers: [number[], number[]] = [[], []];
-  for (const [index, answer] of lives.entries()) {
-    const known = (answers[index & CENTRE ? 1 : 0][liveCount(index)] ??= answer);
-    if (known !== answer) return null;
+  for (let index = 0; index < lives.length; index++) {
+    const known = (answers[index & CENTRE ? 1 : 0][liveCount(index)] ??= lives[index]);
+    if (known !== lives[index]) return null;
   }
   return answers;
 }
