@@ -134,7 +134,7 @@ export const engineSuites: Suite[] = [
       gollyFile('Life/Breeders/switch-engine-ping-pong.rle', 2 ** 24, LIFE_LIKE.toReversed()),
       gollyFile('HashLife/metapixel-p216-gun.mc.gz', 2 ** 22, ['HashLife']),
       gollyFile('HashLife/metacatacryst.mc', 2 ** 32, ['HashLife']),
-      gollyFile('HashLife/unlimited-novelty.mc', 2 ** 17, LIFE_LIKE.toReversed()),
+      gollyFile('HashLife/unlimited-novelty.mc', 2 ** 17, ['HashLife']),
       gollyFile('Loops/Evoloop.rle', 2 ** 15, ['RuleLoader']),
       soup({ side: 2048, rule: 'highlife' }, 10_000),
       soup({ side: 1024, rule: 'B2-a/S12' }, 10_000),
