@@ -12,6 +12,8 @@ export interface Block extends Rect {
   readonly stride: number;
 }
 
+const unused = (): number => 0;
+
 const SAMPLE_MODES: readonly Downsample[] = ['density', 'max', 'nearest'];
 
 /** The box between two inclusive corners, provided that all of it is exact. */
@@ -34,7 +36,9 @@ export class Machine {
     markRoots = (): void => {},
   ) {
     const host = {
-      askRule: kernel.ask ?? (() => 0),
+      askRule: kernel.ask ?? unused,
+      evenCircuit: kernel.circuits?.[0] ?? unused,
+      oddCircuit: kernel.circuits?.[1] ?? unused,
       markRoots,
       refuseMemory(): never {
         throw new MemoryError(maxMemory);

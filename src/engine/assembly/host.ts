@@ -6,3 +6,9 @@ export declare function refuseDistance(): void;
 export declare function askRule(above: u32, beside: u32, below: u32): u32;
 /** Calls `markRoot` on the tree of every world that shares this store. */
 export declare function markRoots(): void;
+
+// A rule's own code, from ../kernels/circuit.ts. Each takes the nine cells from the north-west.
+// prettier-ignore
+export declare function evenCircuit(nw: v128, n: v128, ne: v128, w: v128, c: v128, e: v128, sw: v128, s: v128, se: v128): v128;
+// prettier-ignore
+export declare function oddCircuit(nw: v128, n: v128, ne: v128, w: v128, c: v128, e: v128, sw: v128, s: v128, se: v128): v128;

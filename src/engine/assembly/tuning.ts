@@ -11,3 +11,5 @@ export const ENTRIES_PER_NODE: u32 = 2;
 export const CROWDED_SHARE: f64 = 0.7;
 /** If more than this share is still in use, the run cannot fit. */
 export const FULL_SHARE: f64 = 0.95;
+/** Indexing this many slots takes about as long as working out one result. A multiple of 16. */
+export const SLOTS_PER_RESULT: u32 = 16;

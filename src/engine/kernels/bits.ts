@@ -1,8 +1,8 @@
 import { CELL_NANOSECONDS } from '../tuning.js';
-import { decisionDiagram } from './diagram.js';
+import { compileCircuit, type Circuit } from './circuit.js';
 import { NEAREST_NEIGHBOURS, type Kernel } from './kernel.js';
 
-const CIRCUITS = { conway: 0, totalistic: 1, diagram: 2 };
+const CIRCUITS = { conway: 0, totalistic: 1, compiled: 2 };
 const CENTRE = 16;
 const TOTALS = 10;
 
@@ -31,14 +31,19 @@ function polynomialMasks(valueAt: (total: number) => number): number[] {
   }).flat();
 }
 
-function program(circuit: number, body: readonly number[] = []): Int32Array {
-  return Int32Array.from([circuit, body.length, 0, 0, ...body]);
+interface Program {
+  readonly words: Int32Array;
+  readonly circuit?: Circuit;
+}
+
+function program(kind: number, masks: readonly number[] = []): Program {
+  return { words: Int32Array.from([kind, 0, 0, 0, ...masks]) };
 }
 
 /** The cheapest of the circuits in assembly/kernels/bits.ts that can run a rule. */
-function compile(lives: Uint8Array): Int32Array {
+function compile(lives: Uint8Array): Program {
   const answers = answersByTotal(lives);
-  if (!answers) return program(CIRCUITS.diagram, decisionDiagram(lives));
+  if (!answers) return { ...program(CIRCUITS.compiled), circuit: compileCircuit(lives) };
   const [ifDead, ifLive] = answers;
   const isConway =
     ifDead.every((answer, total) => answer === Number(total === 3)) &&
@@ -67,8 +72,9 @@ export function bitKernel(lives: Uint8Array): Kernel {
     usesBits: true,
     cellNanoseconds: CELL_NANOSECONDS.bits,
     canLeap: programs.length === 1,
+    circuits: programs.map(({ circuit }) => circuit),
     install(machine) {
-      const [even, odd = even] = programs.map((words) => machine.store(words));
+      const [even, odd = even] = programs.map(({ words }) => machine.store(words));
       machine.wasm.useBitKernel(even, odd);
     },
   };

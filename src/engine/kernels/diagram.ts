@@ -1,11 +1,17 @@
-/** Registers 0 and 1 are all dead and all live. The nine cells follow, from the north-west. */
-const FIRST_CELL = 2;
-const FIRST_NODE = 11;
+/** Registers: all dead, all live, the nine cells from the north-west, then one for each node. */
+export const [DEAD, LIVE, FIRST_CELL] = [0, 1, 2];
+const FIRST_NODE = FIRST_CELL + 9;
 const CELLS = [0, 1, 2, 3, 4, 5, 6, 7, 8];
 
+/** Each node names three registers, none later than its own. `root` names the answer's. */
+interface Diagram {
+  readonly nodes: readonly { test: number; ifLive: number; ifDead: number }[];
+  readonly root: number;
+}
+
 /** The reduced binary decision diagram that has nodes for the cells of `order`, in that order. */
-function diagramInOrder(lives: Uint8Array, order: readonly number[]): number[] {
-  const nodes: number[] = [];
+function diagramInOrder(lives: Uint8Array, order: readonly number[]): Diagram {
+  const nodes = [];
   // For each state of the cells not yet tested, the register that holds the answer.
   const answers = lives.slice();
   let untested = 511;
@@ -19,23 +25,18 @@ function diagramInOrder(lives: Uint8Array, order: readonly number[]): number[] {
       const ifDead = answers[index];
       const key = (ifLive << 8) | ifDead;
       if (ifLive !== ifDead && !registers.has(key)) {
-        registers.set(key, FIRST_NODE + nodes.length / 3);
-        nodes.push(FIRST_CELL + cell, ifLive, ifDead);
+        registers.set(key, FIRST_NODE + nodes.length);
+        nodes.push({ test: FIRST_CELL + cell, ifLive, ifDead });
       }
       answers[index] = registers.get(key) ?? ifDead;
       index = (index - 1) & untested;
     } while (index !== untested);
   }
-  const [root] = answers;
-  // The answer is read from the last node, so a constant or a lone cell needs one too.
-  return root < FIRST_NODE ? [1, root, root] : nodes;
+  return { nodes, root: answers[0] };
 }
 
-/**
- * A short list of nodes that works out a rule: for each, the register to test, then those to take
- * where it is live and where it is dead. No function of nine bits needs more than 141.
- */
-export function decisionDiagram(lives: Uint8Array): number[] {
+/** A short diagram for a rule. No function of nine bits needs more than 141 nodes. */
+export function decisionDiagram(lives: Uint8Array): Diagram {
   let order = CELLS;
   let best = diagramInOrder(lives, order);
   for (const cell of CELLS) {
@@ -43,7 +44,7 @@ export function decisionDiagram(lives: Uint8Array): number[] {
     for (const place of CELLS) {
       const candidate = others.toSpliced(place, 0, cell);
       const diagram = diagramInOrder(lives, candidate);
-      if (diagram.length < best.length) [order, best] = [candidate, diagram];
+      if (diagram.nodes.length < best.nodes.length) [order, best] = [candidate, diagram];
     }
   }
   return best;

@@ -1,4 +1,5 @@
 import type { Machine } from '../machine.js';
+import type { Circuit } from './circuit.js';
 
 /** How blocks of cells are stepped under one rule, wherever they lie. */
 export interface Kernel {
@@ -15,6 +16,8 @@ export interface Kernel {
   readonly fillsSpace: boolean;
   /** Writes the rule's tables into a new machine. */
   install(machine: Pick<Machine, 'wasm' | 'store'>): void;
+  /** For even and odd generations of a two-state rule that no count decides. */
+  readonly circuits?: readonly (Circuit | undefined)[];
   /** Answers for a table rule. See `askRule` in assembly/host.ts. */
   readonly ask?: (above: number, beside: number, below: number) => number;
 }

@@ -49,6 +49,7 @@ export class AutoWorld implements World {
 
   private shouldChange(remaining: number): boolean {
     const { engine, referee } = this;
+    if (engine instanceof HashLifeWorld && engine.store.isBusy) return false;
     return engine instanceof TileWorld
       ? referee.prefersHashLife(remaining, engine.tileCount)
       : referee.prefersTiles(remaining, engine.unfinishedLeap, (most) => engine.countBlocks(most));

@@ -46,29 +46,30 @@ export class HashLifeWorld extends Plane implements World {
     this.root = root;
     this.generation += span;
     this.travelled += span;
-    machine.wasm.collectIfFull();
   }
 
   population(): bigint {
-    return treePopulation(this.store, this.root);
+    return treePopulation(this.store.ready(), this.root);
   }
 
   bounds(): Rect | null {
-    return treeBounds(this.store, this.root);
+    return treeBounds(this.store.ready(), this.root);
   }
 
   sample(region: Rect, level: number, mode: Downsample): Sample {
-    return this.machine.sample(region, level, mode, () => this.machine.wasm.plotTree(this.root));
+    const { machine } = this.store.ready();
+    return machine.sample(region, level, mode, () => machine.wasm.plotTree(this.root));
   }
 
   /** Gives up, with some larger number, once there are more than `limit`. */
   countBlocks(limit: number): number {
-    return this.machine.wasm.countBlocks(this.root, limit);
+    return this.store.ready().machine.wasm.countBlocks(this.root, limit);
   }
 
   forEachBlock(visit: (block: Block) => void): void {
     if (!this.root) return;
-    const { store, machine } = this;
+    const store = this.store.ready();
+    const { machine } = store;
     const walk = (node: number, level: number, x: number, y: number): void => {
       if (level === BLOCK_LEVEL) {
         machine.wasm.draw(node, level, store.visitedBlock);

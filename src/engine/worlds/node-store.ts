@@ -33,6 +33,17 @@ export class NodeStore {
     return reference;
   }
 
+  /** Whether a leap has paused while the store was growing or collecting. */
+  get isBusy(): boolean {
+    return this.machine.wasm.isUnderUpkeep() !== 0;
+  }
+
+  /** Only a leap may use a busy store, so everything else comes through here. */
+  ready(): this {
+    this.machine.wasm.finishUpkeep();
+    return this;
+  }
+
   /** Numbered north-west, north-east, south-west, south-east. */
   quadrant(node: number, index: number): number {
     return this.machine.word((node >>> 0) + 4 * index);

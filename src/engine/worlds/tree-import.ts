@@ -32,7 +32,7 @@ function assemble(store: NodeStore, blocks: PlacedNode[], level: number, corner:
 }
 
 export function importPlane(store: NodeStore, source: Plane): number {
-  const { machine } = store;
+  const { machine } = store.ready();
   const blocks: PlacedNode[] = [];
   let half = BLOCK_SIDE;
   source.forEachBlock(({ address, stride, height, x, y }) => {

@@ -5,18 +5,8 @@
 
 import { refuseDistance } from '../host';
 import { BLOCK, BLOCK_LEVEL, cut, draw, stepLeaves } from './leaves';
-import {
-  collectIfFull,
-  join,
-  leafLevel,
-  levelOf,
-  Node,
-  nodeAt,
-  pin,
-  pinCount,
-  prefetch,
-  unpinTo,
-} from './store';
+import { join, leafLevel, levelOf, Node, nodeAt, prefetch } from './store';
+import { keepPinned, keepUp, needsUpkeep, pin, pinCount, unpinTo } from './upkeep';
 
 /** A root is centred on the origin, so this level reaches 2^53 each way. */
 const TOP_LEVEL = 54;
@@ -26,6 +16,8 @@ const UNFINISHED: u32 = 1;
 
 /** When this runs out, the recursion unwinds. What it finished is remembered for the next try. */
 let work = 0;
+/** What was left of it when the recursion unwound for the store's upkeep. */
+let unspent = 0;
 
 /** Takes the sums of prefetches, so that no compiler drops them. */
 const SINK = memory.data(4, 4);
@@ -114,7 +106,11 @@ function workOut(address: u32, level: i32, generations: i64): u32 {
   }
   if (work > 0) work--;
   // Only here, after progress: a resumed leap has by now pinned all that it had before.
-  collectIfFull();
+  if (needsUpkeep()) {
+    keepPinned();
+    unspent = work;
+    work = -1;
+  }
   return result;
 }
 
@@ -157,13 +153,16 @@ export function narrowed(root: u32): u32 {
 export function leap(root: u32, span: f64, budget: i32): u32 {
   if (!root) return 0;
   const generations = i64(span);
-  while (!hasEmptyRim(root) || i64(1) << (levelOf(root) - 2) < generations) root = widened(root);
-  root = widened(root);
-  work = budget;
-  unpinTo(0);
-  const result = advance(pin(root), levelOf(root), generations);
-  unpinTo(0);
-  return work < 0 ? UNFINISHED : narrowed(result);
+  for (work = keepUp(budget); work > 0; work = unspent ? keepUp(unspent) : 0) {
+    let wide = root;
+    while (!hasEmptyRim(wide) || i64(1) << (levelOf(wide) - 2) < generations) wide = widened(wide);
+    wide = widened(wide);
+    unspent = 0;
+    unpinTo(0);
+    const result = advance(pin(wide), levelOf(wide), generations);
+    if (work >= 0) return narrowed(result);
+  }
+  return UNFINISHED;
 }
 
 /** Stands in `partialStep` for the move being made, and is never a number of generations. */

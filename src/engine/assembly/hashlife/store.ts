@@ -5,8 +5,8 @@
 import { usesBits } from '../blocks';
 import { hashOf } from '../hash';
 import { allocate, moveHeapEnd } from '../heap';
-import { markRoots, refuseMemory } from '../host';
-import { CROWDED_SHARE, ENTRIES_PER_NODE, FIRST_NODE_CAPACITY, FULL_SHARE } from '../tuning';
+import { refuseMemory } from '../host';
+import { ENTRIES_PER_NODE, FIRST_NODE_CAPACITY } from '../tuning';
 
 @unmanaged
 export class Node {
@@ -27,31 +27,26 @@ const TAG_MASK: u32 = 31;
 const LEAF_TAG: u32 = 16;
 const CENSUS_BYTES = 9;
 const BYTES_PER_NODE: u32 = 32 + 1 + 4 * ENTRIES_PER_NODE + CENSUS_BYTES;
-const MARKED: u8 = 128;
 /** More nodes than can be made between two chances to collect. */
-const RESERVE: u32 = 2048;
-const PINS = memory.data(4 * 64 * 32, 4);
+export const RESERVE: u32 = 2048;
 
 export let leafLevel = 0;
 export let nodeCount: u32 = 0;
 let slots: usize = 0;
-let levels: usize = 0;
+export let levels: usize = 0;
 let table: usize = 0;
 let tableEnd: usize = 0;
-let capacity: u32 = 0;
+export let capacity: u32 = 0;
 let mostNodes: u32 = 0;
 let nextSlot: u32 = 0;
 let isCensusClear = false;
-let keepsResults = true;
-/** The nodes that the recursion is working on, which survive a collection with their results. */
-export let pinCount: u32 = 0;
 
 export function openNodes(maxBytes: f64): void {
   leafLevel = usesBits ? 4 : 2;
-  mostNodes = u32(maxBytes / BYTES_PER_NODE) & ~7;
+  mostNodes = u32(maxBytes / BYTES_PER_NODE) & ~15;
   if (mostNodes < 2 * RESERVE) refuseMemory();
   slots = allocate(0);
-  resize(FIRST_NODE_CAPACITY);
+  grow();
 }
 
 export function nodeAt(address: u32): Node {
@@ -62,8 +57,16 @@ function slotOf(node: u32): u32 {
   return (node - u32(slots)) >> SLOT_BITS;
 }
 
+export function nodeInSlot(slot: u32): u32 {
+  return u32(slots) + (slot << SLOT_BITS);
+}
+
+export function levelAddress(node: u32): usize {
+  return levels + slotOf(node);
+}
+
 export function levelOf(node: u32): i32 {
-  return load<u8>(levels + slotOf(node));
+  return load<u8>(levelAddress(node));
 }
 
 /** Forgets the census if nodes have been freed or it has moved. Call before reading it. */
@@ -107,20 +110,32 @@ function enter(node: u32, hash: u64, kind: u32): void {
   store<u32>(entry, node | kind | tagOf(hash));
 }
 
-function reindex(): void {
+/** Every slot then has to be indexed again. */
+export function clearTable(): void {
   memory.fill(table, 0, tableEnd - table);
-  for (let slot: u32 = 0; slot < capacity; slot++) {
-    const level: i32 = load<u8>(levels + slot);
-    const node = u32(slots) + (slot << SLOT_BITS);
-    if (level == leafLevel) enter(node, leafHash(node), LEAF_TAG);
-    else if (level) enter(node, hashOf(load<u64>(node), load<u64>(node, 8)), 0);
-  }
   isCensusClear = false;
 }
 
-/** Nodes never move, so the store may grow at any time. */
-function resize(wanted: u32): void {
-  const granted = min(wanted, mostNodes);
+export function indexSlot(slot: u32): void {
+  const level: i32 = load<u8>(levels + slot);
+  const node = nodeInSlot(slot);
+  if (level == leafLevel) enter(node, leafHash(node), LEAF_TAG);
+  else if (level) enter(node, hashOf(load<u64>(node), load<u64>(node, 8)), 0);
+}
+
+/** Takes how many slots a collection has left in use. */
+export function restartCount(count: u32): void {
+  nodeCount = count;
+  nextSlot = 0;
+}
+
+export function canGrow(): bool {
+  return capacity < mostNodes;
+}
+
+/** Leaves the table empty. Nodes never move, so the store may grow at any time. */
+export function grow(): void {
+  const granted = min<u32>(max<u32>(2 * capacity, FIRST_NODE_CAPACITY), mostNodes);
   if (granted <= capacity) refuseMemory();
   moveHeapEnd(u64(slots) + u64(granted) * BYTES_PER_NODE);
   const newLevels = slots + (granted << SLOT_BITS);
@@ -130,17 +145,20 @@ function resize(wanted: u32): void {
   table = levels + granted;
   tableEnd = table + 4 * ENTRIES_PER_NODE * granted;
   capacity = granted;
-  reindex();
+  clearTable();
 }
 
 function createNode(level: i32, hash: u64, kind: u32): u32 {
-  if (nodeCount == capacity) resize(2 * capacity);
+  if (nodeCount == capacity) {
+    grow();
+    for (let slot: u32 = 0; slot < capacity; slot++) indexSlot(slot);
+  }
   let slot = nextSlot;
   while (load<u8>(levels + slot)) slot++;
   store<u8>(levels + slot, level);
   nextSlot = slot + 1;
   nodeCount++;
-  const node = u32(slots) + (slot << SLOT_BITS);
+  const node = nodeInSlot(slot);
   enter(node, hash, kind);
   return node;
 }
@@ -194,70 +212,4 @@ export function leafOf(upper: v128, lower: v128): u32 {
   v128.store(leaf, upper);
   v128.store(leaf, lower, 16);
   return leaf;
-}
-
-export function pin(node: u32): u32 {
-  store<u32>(PINS + 4 * pinCount++, node);
-  return node;
-}
-
-export function unpinTo(count: u32): void {
-  pinCount = count;
-}
-
-function isMarked(node: u32): bool {
-  return !node || (levelOf(node) & MARKED) != 0;
-}
-
-function markResults(node: u32): void {
-  markRoot(nodeAt(node).full & ~1);
-  markRoot(nodeAt(node).partial & ~1);
-}
-
-export function markRoot(node: u32): void {
-  if (isMarked(node)) return;
-  const level = levelOf(node);
-  store<u8>(levels + slotOf(node), level | MARKED);
-  if (level == leafLevel) return;
-  for (let quadrant = 0; quadrant < 16; quadrant += 4) markRoot(load<u32>(node + quadrant));
-  if (keepsResults) markResults(node);
-}
-
-function forgetUnmarkedResults(): void {
-  for (let slot: u32 = 0; slot < capacity; slot++) {
-    if (i32(load<u8>(levels + slot)) <= (leafLevel | MARKED)) continue;
-    const node = nodeAt(u32(slots) + (slot << SLOT_BITS));
-    if (!isMarked(node.full & ~1)) node.full = 0;
-    if (!isMarked(node.partial & ~1)) node.partial = 0;
-  }
-}
-
-function collect(withResults: bool): void {
-  keepsResults = withResults;
-  markRoots();
-  for (let index: u32 = 0; index < pinCount; index++) {
-    const node = load<u32>(PINS + 4 * index);
-    markRoot(node);
-    if (node && (levelOf(node) & ~MARKED) > leafLevel) markResults(node);
-  }
-  if (!withResults) forgetUnmarkedResults();
-  nodeCount = nextSlot = 0;
-  for (let slot: u32 = 0; slot < capacity; slot++) {
-    const level = load<u8>(levels + slot);
-    store<u8>(levels + slot, level & MARKED ? level ^ MARKED : 0);
-    nodeCount += level >> 7;
-  }
-}
-
-export function collectGarbage(): void {
-  const room = f64(mostNodes - RESERVE);
-  collect(true);
-  if (nodeCount > room * CROWDED_SHARE) collect(false);
-  reindex();
-  if (nodeCount > room * FULL_SHARE) refuseMemory();
-}
-
-/** Call only where every node still needed is pinned or in a world's tree. */
-export function collectIfFull(): void {
-  if (nodeCount + RESERVE > mostNodes) collectGarbage();
 }

@@ -3,20 +3,14 @@
 // `target` may be the column's own pointer, which moves the rows up by one.
 
 import { useBits } from '../blocks';
+import { evenCircuit, oddCircuit } from '../host';
 
-/** A program starts with its circuit and its length. Its masks or nodes follow at byte 16. */
+/** A program starts with its circuit. Its masks follow at byte 16. */
 const enum Circuit {
   Conway,
   Totalistic,
-  Diagram,
+  Compiled,
 }
-
-/** The diagram's registers: all dead, all live, the nine cells, then one for each node. */
-const REGISTER_ROWS = 32;
-const REGISTER_BYTES = 4 * REGISTER_ROWS;
-const FIRST_NODE = 11;
-const MOST_NODES = 160;
-const REGISTERS = memory.data((FIRST_NODE + MOST_NODES) * REGISTER_BYTES, 64);
 
 /** Who is stepping decides what a column has beside it, and whether changes are wanted. */
 const enum Use {
@@ -37,7 +31,6 @@ export function useBitKernel(even: usize, odd: usize): void {
   useBits();
   program = evenProgram = even;
   oddProgram = odd;
-  memory.fill(REGISTERS + REGISTER_BYTES, 0xff, REGISTER_BYTES);
 }
 
 /** B0 rules step even and odd generations differently. */
@@ -115,14 +108,24 @@ class Column {
     return plusProduct(ifDead, cell, Column.polynomial(program + 176, ones, bit1, bit2, bit3));
   }
 
+  /** Takes the cells to the west, the cells themselves and those to the east, for eight rows. */
+  // prettier-ignore
+  @inline static compiled(nw: v128, n: v128, ne: v128, left: v128, rows: v128, right: v128): v128 {
+    const w = oneRowDown(nw, left), c = oneRowDown(n, rows), e = oneRowDown(ne, right);
+    const sw = twoRowsDown(nw, left), s = twoRowsDown(n, rows), se = twoRowsDown(ne, right);
+    return program == evenProgram
+      ? evenCircuit(nw, n, ne, w, c, e, sw, s, se)
+      : oddCircuit(nw, n, ne, w, c, e, sw, s, se);
+  }
+
   /** Each row's three cells are added once, and the sum serves three rows of the result. */
-  @inline static bySums(
+  @inline static run(
     west: usize,
     cells: usize,
     east: usize,
     target: usize,
     height: i32,
-    isConway: bool,
+    circuit: Circuit,
     use: Use,
   ): void {
     const isAlone = use == Use.Leaf;
@@ -137,22 +140,32 @@ class Column {
     let at: usize = 0;
     do {
       const nextRows = v128.load(cells + at, 16);
-      left = Column.westOf(nextRows, west + at + 16, isAlone);
-      right = Column.eastOf(nextRows, east + at + 16, isAlone);
-      const nextLow = parityOf(left, right, nextRows);
-      const nextHigh = majorityOf(left, right, nextRows);
-      const lowBeside = oneRowDown(low, nextLow);
-      const lowBelow = twoRowsDown(low, nextLow);
-      const ones = parityOf(low, lowBeside, lowBelow);
-      const carry = majorityOf(low, lowBeside, lowBelow);
-      const highBeside = oneRowDown(high, nextHigh);
-      const highBelow = twoRowsDown(high, nextHigh);
-      const twos = parityOf(high, highBeside, highBelow);
-      const fours = majorityOf(high, highBeside, highBelow);
-      const cell = oneRowDown(rows, nextRows);
-      const result = isConway
-        ? Column.conway(cell, ones, carry, twos, fours)
-        : Column.totalistic(cell, ones, carry, twos, fours);
+      const nextLeft = Column.westOf(nextRows, west + at + 16, isAlone);
+      const nextRight = Column.eastOf(nextRows, east + at + 16, isAlone);
+      let result: v128;
+      if (circuit == Circuit.Compiled) {
+        result = Column.compiled(left, rows, right, nextLeft, nextRows, nextRight);
+        left = nextLeft;
+        right = nextRight;
+      } else {
+        const nextLow = parityOf(nextLeft, nextRight, nextRows);
+        const nextHigh = majorityOf(nextLeft, nextRight, nextRows);
+        const lowBeside = oneRowDown(low, nextLow);
+        const lowBelow = twoRowsDown(low, nextLow);
+        const ones = parityOf(low, lowBeside, lowBelow);
+        const carry = majorityOf(low, lowBeside, lowBelow);
+        const highBeside = oneRowDown(high, nextHigh);
+        const highBelow = twoRowsDown(high, nextHigh);
+        const twos = parityOf(high, highBeside, highBelow);
+        const fours = majorityOf(high, highBeside, highBelow);
+        const cell = oneRowDown(rows, nextRows);
+        result =
+          circuit == Circuit.Conway
+            ? Column.conway(cell, ones, carry, twos, fours)
+            : Column.totalistic(cell, ones, carry, twos, fours);
+        low = nextLow;
+        high = nextHigh;
+      }
       if (use == Use.Tile) {
         const change = v128.xor(result, v128.load(target + at));
         changes = v128.or(changes, change);
@@ -160,8 +173,6 @@ class Column {
       }
       v128.store(target + at, result);
       rows = nextRows;
-      low = nextLow;
-      high = nextHigh;
       at += 16;
     } while (at < end);
     if (use == Use.Tile) noteChanges(rowChanges, changes);
@@ -176,104 +187,11 @@ class Column {
     use: Use,
   ): void {
     const circuit = load<i32>(program);
-    if (circuit == Circuit.Conway) Column.bySums(west, cells, east, to, height, true, use);
+    if (circuit == Circuit.Conway) Column.run(west, cells, east, to, height, Circuit.Conway, use);
     else if (circuit == Circuit.Totalistic)
-      Column.bySums(west, cells, east, to, height, false, use);
-    else byDiagram(west, cells, east, to, height);
+      Column.run(west, cells, east, to, height, Circuit.Totalistic, use);
+    else Column.run(west, cells, east, to, height, Circuit.Compiled, use);
   }
-}
-
-function storeCellsOfRow(register: usize, left: v128, rows: v128, right: v128): void {
-  v128.store(register, left);
-  v128.store(register, rows, REGISTER_BYTES);
-  v128.store(register, right, 2 * REGISTER_BYTES);
-}
-
-function loadRegisters(west: usize, cells: usize, east: usize, bytes: usize): void {
-  let rows = v128.load(cells);
-  let left = Column.westOf(rows, west, false);
-  let right = Column.eastOf(rows, east, false);
-  for (let at: usize = 0; at < bytes; at += 16) {
-    const nextRows = v128.load(cells + at, 16);
-    const nextLeft = Column.westOf(nextRows, west + at + 16, false);
-    const nextRight = Column.eastOf(nextRows, east + at + 16, false);
-    const above = REGISTERS + 2 * REGISTER_BYTES + at;
-    const beside = above + 3 * REGISTER_BYTES;
-    const below = above + 6 * REGISTER_BYTES;
-    storeCellsOfRow(above, left, rows, right);
-    storeCellsOfRow(
-      beside,
-      oneRowDown(left, nextLeft),
-      oneRowDown(rows, nextRows),
-      oneRowDown(right, nextRight),
-    );
-    storeCellsOfRow(
-      below,
-      twoRowsDown(left, nextLeft),
-      twoRowsDown(rows, nextRows),
-      twoRowsDown(right, nextRight),
-    );
-    rows = nextRows;
-    left = nextLeft;
-    right = nextRight;
-  }
-}
-
-/** Runs every node of a binary decision diagram, and gives the last one's register. */
-function runDiagram(bytes: i32): usize {
-  let to = REGISTERS + FIRST_NODE * REGISTER_BYTES;
-  let node = program + 16;
-  const end = node + 4 * load<u32>(program, 4);
-  while (node < end) {
-    // Nodes that test one cell come together, so its rows stay in the processor's registers.
-    const cell = load<u32>(node);
-    const test = REGISTERS + cell * REGISTER_BYTES;
-    const rows0 = v128.load(test, 0);
-    const rows4 = v128.load(test, 16);
-    const rows8 = v128.load(test, 32);
-    const rows12 = v128.load(test, 48);
-    const rows16 = v128.load(test, 64);
-    const rows20 = v128.load(test, 80);
-    const rows24 = v128.load(test, 96);
-    const rows28 = v128.load(test, 112);
-    do {
-      const live = REGISTERS + load<u32>(node, 4) * REGISTER_BYTES;
-      const dead = REGISTERS + load<u32>(node, 8) * REGISTER_BYTES;
-      v128.store(to, v128.bitselect(v128.load(live, 0), v128.load(dead, 0), rows0), 0);
-      v128.store(to, v128.bitselect(v128.load(live, 16), v128.load(dead, 16), rows4), 16);
-      if (bytes > 32) {
-        v128.store(to, v128.bitselect(v128.load(live, 32), v128.load(dead, 32), rows8), 32);
-        v128.store(to, v128.bitselect(v128.load(live, 48), v128.load(dead, 48), rows12), 48);
-      }
-      if (bytes > 64) {
-        v128.store(to, v128.bitselect(v128.load(live, 64), v128.load(dead, 64), rows16), 64);
-        v128.store(to, v128.bitselect(v128.load(live, 80), v128.load(dead, 80), rows20), 80);
-        v128.store(to, v128.bitselect(v128.load(live, 96), v128.load(dead, 96), rows24), 96);
-        v128.store(to, v128.bitselect(v128.load(live, 112), v128.load(dead, 112), rows28), 112);
-      }
-      to += REGISTER_BYTES;
-      node += 12;
-    } while (node < end && load<u32>(node) == cell);
-  }
-  return to - REGISTER_BYTES;
-}
-
-function byDiagram(west: usize, cells: usize, east: usize, target: usize, height: i32): void {
-  let changes = i32x4.splat(0);
-  let rowChanges: u32 = 0;
-  for (let start = 0; start < 4 * height; start += REGISTER_BYTES) {
-    const bytes = min(REGISTER_BYTES, 4 * height - start);
-    loadRegisters(west + start, cells + start, east + start, bytes);
-    const results = runDiagram(bytes);
-    for (let at = 0; at < bytes; at += 16) {
-      const result = v128.load(results + at);
-      const change = v128.xor(result, v128.load(target + start + at));
-      changes = v128.or(changes, change);
-      rowChanges |= nonZeroLanes(change) << (at >> 2);
-      v128.store(target + start + at, result);
-    }
-  }
-  noteChanges(rowChanges, changes);
 }
 
 /** Writes `height` rows, rounded up to four. */

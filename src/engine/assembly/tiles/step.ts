@@ -79,6 +79,13 @@ function addDueRows(buffer: usize, rows: u32): void {
   store<u32>(buffer, load<u32>(buffer, DUE_ROWS) | rows, DUE_ROWS);
 }
 
+/** A byte tile keeps how far its due rows reach up from its bottom, and down from its top. */
+function addDueSpan(buffer: usize, top: i32, end: i32): void {
+  const span = buffer + side * side;
+  store<i32>(span, max(load<i32>(span), side - max(top, 0)));
+  store<i32>(span, max(load<i32>(span, 4), min(end, side)), 4);
+}
+
 /** These are methods so that they can be inlined. */
 class Neighbour {
   /** Gives the neighbour's buffer. */
@@ -113,12 +120,16 @@ function spreadBits(tile: Tile, into: i32, rows: u32, columns: u32, top: u32, bo
 
 /** Wakes the neighbours within reach of the box, which is in the tile's own coordinates. */
 function spreadBox(tile: Tile, changedPhase: i32): void {
+  const top = i32(boxTop) - radius;
+  const end = i32(boxBottom) + radius + 1;
+  addDueSpan(tile.buffer(changedPhase), top, end);
   for (let way = 0; way < 8; way++) {
     const x = eastwards(way);
     const y = southwards(way);
     const reachesAcross = boxRight + radius >= x && boxLeft - radius < x + side;
-    const reachesDown = boxBottom + radius >= y && boxTop - radius < y + side;
-    if (reachesAcross && reachesDown) Neighbour.wake(tile, way, changedPhase);
+    const reachesDown = end > y && top < y + side;
+    if (!reachesAcross || !reachesDown) continue;
+    addDueSpan(Neighbour.wake(tile, way, changedPhase), top - y, end - y);
   }
 }
 
@@ -142,32 +153,41 @@ function stepBitTile(tile: Tile, from: i32): bool {
   return true;
 }
 
-/** Copies the part of a tile, placed at (x, y), that lies within reach, in whole vectors. */
-function gather(tile: Tile, x: i32, y: i32): void {
+/** Copies what a tile, placed at (x, y), has within reach of some rows, in whole vectors. */
+function gather(tile: Tile, x: i32, y: i32, firstRow: i32, endRow: i32): void {
   const left = max(x, -radius & -16);
-  const width: usize = min(x + side, side + radius) - left;
-  const top = max(y, -radius);
-  let source = tile.buffer(phase) + (top - y) * side + left - x;
-  let target = gathered + top * stride + left;
-  for (let rows = min(y + side, side + radius) - top; rows > 0; rows--) {
-    for (let at: usize = 0; at < width; at += 16) v128.store(target + at, v128.load(source + at));
-    source += side;
-    target += stride;
+  const right = min(x + side, side + radius);
+  const top = max(y, firstRow - radius);
+  const rows = min(y + side, endRow + radius) - top;
+  for (let column = left; column < right; column += 16) {
+    let source = tile.buffer(phase) + (top - y) * side + column - x;
+    let target = gathered + top * stride + column;
+    for (let row = 0; row < rows; row++, source += side, target += stride) {
+      v128.store(target, v128.load(source));
+    }
   }
 }
 
 function stepByteTile(tile: Tile): bool {
-  gather(tile, 0, 0);
-  for (let way = 0; way < 8; way++) {
-    gather(tileAt(tile.neighbour(way)), eastwards(way), southwards(way));
+  const span = tile.buffer(phase) + side * side;
+  const top = side - load<i32>(span);
+  const end = load<i32>(span, 4);
+  store<u64>(span, 0);
+  gather(tile, 0, 0, top, end);
+  for (
+    let way = top < radius ? 0 : Way.West;
+    way < (end + radius > side ? 8 : Way.SouthWest);
+    way++
+  ) {
+    gather(tileAt(tile.neighbour(way)), eastwards(way), southwards(way), top, end);
   }
-  stepBytes(gathered, stride, stepped, side, side);
+  stepBytes(gathered + top * stride, stride, stepped + top * stride, side, end - top);
   emptyBox();
   for (let x = 0; x < side; x += 16) {
     let columns = 0;
     let first = side;
     let last = 0;
-    for (let y = 0; y < side; y++) {
+    for (let y = top; y < end; y++) {
       const target = tile.buffer(phase ^ 1) + y * side + x;
       const cells = v128.load(stepped + y * stride + x);
       const changes = i8x16.bitmask(i8x16.ne(cells, v128.load(target)));
@@ -257,6 +277,7 @@ function distrust(number: u32): void {
     include(DUE + either, number);
     include(STALE + either, number);
     if (usesBits) addDueRows(tileAt(number).buffer(either), u32.MAX_VALUE);
+    else addDueSpan(tileAt(number).buffer(either), 0, side);
     tileAt(number).setPopulation(either, 0);
   }
 }

@@ -25,6 +25,8 @@ export const STALE = 2;
 const HEADER_BYTES = 64;
 /** A bit tile has a ghost row above and below, which its neighbours keep up to date. */
 const BIT_BUFFER_BYTES = 144;
+/** After a byte tile's cells, step.ts keeps the rows that are due. */
+const BYTE_TRAILER_BYTES = 16;
 const GROUP_BYTES = 32;
 const FARTHEST: i64 = 1 << 53;
 
@@ -79,7 +81,7 @@ let firstFree: u32 = 0;
 export function openTileStore(tileSide: i32, maxBytes: f64): void {
   side = tileSide;
   rowBytes = usesBits ? 4 : side;
-  bufferBytes = usesBits ? BIT_BUFFER_BYTES : side * side;
+  bufferBytes = usesBits ? BIT_BUFFER_BYTES : side * side + BYTE_TRAILER_BYTES;
   tileBytes = HEADER_BYTES + 2 * bufferBytes;
   mostTiles = u32(maxBytes / (tileBytes + 5));
   tiles = allocate(tileBytes);
