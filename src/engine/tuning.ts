@@ -11,12 +11,16 @@ export const LEAST_RANGE_TILE = 64;
 /** Results that HashLife works out in one call of `stepToward`. */
 export const RESULTS_PER_SLICE = 20_000;
 /** Each later leap may be as long as all before it. */
-export const FIRST_LEAP = 64;
+export const FIRST_LEAP = 32;
 
 /** Auto may lose this share of the time so far by trying HashLife... */
 export const TRIAL_SHARE = 0.12;
 /** ...and this share of the time that tiles would still need. */
 export const FORESIGHT_SHARE = 0.03;
+/** A pace is trusted in full after this many generations. */
+export const TRUSTED_GENERATIONS = 1000;
+/** The cap on the present pace over the mean one, which says that a pattern is growing. */
+export const MOST_TREND = 3;
 export const LEAST_TRIAL_MILLISECONDS = 8;
 /** A pace is the mean over about this long. */
 export const PACE_WINDOW_MILLISECONDS = 5;

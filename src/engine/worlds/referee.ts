@@ -1,10 +1,12 @@
 import {
   FORESIGHT_SHARE,
   LEAST_TRIAL_MILLISECONDS,
+  MOST_TREND,
   PACE_MARGIN,
   PACE_WINDOW_MILLISECONDS,
   SWITCH_MILLISECONDS_PER_BLOCK,
   TRIAL_SHARE,
+  TRUSTED_GENERATIONS,
 } from '../tuning.js';
 
 /** Newly made tiles are all stepped and counted, which says nothing of their pace. */
@@ -19,6 +21,7 @@ const COLD_GENERATIONS = 4;
  */
 export class Referee {
   private totalTime = 0;
+  private travelled = 0;
   private lostTime = 0;
   private trialTime = 0;
   private credit = LEAST_TRIAL_MILLISECONDS;
@@ -39,6 +42,7 @@ export class Referee {
     if (this.coldGenerations > 0) {
       this.coldGenerations -= generations;
       this.totalTime += time;
+      this.travelled += generations;
       return;
     }
     if (this.time > PACE_WINDOW_MILLISECONDS && generations > 0) {
@@ -56,12 +60,23 @@ export class Referee {
 
   private record(time: number, generations: number): void {
     this.totalTime += time;
+    this.travelled += generations;
     this.time += time;
     this.generations += generations;
   }
 
+  /**
+   * The time that tiles would still need, taken low where the pace is falling or has been seen for
+   * few generations. Both are true of a soup, which calms down and is no job for HashLife till then.
+   */
+  private foreseen(remaining: number): number {
+    const { tilePace, travelled } = this;
+    const trend = Math.min(MOST_TREND, (tilePace * travelled) / (this.totalTime - this.lostTime));
+    return remaining * tilePace * trend ** 2 * Math.min(1, travelled / TRUSTED_GENERATIONS) || 0;
+  }
+
   private allowance(remaining: number): number {
-    const foreseen = FORESIGHT_SHARE * remaining * this.tilePace;
+    const foreseen = FORESIGHT_SHARE * this.foreseen(remaining);
     return TRIAL_SHARE * this.totalTime + foreseen - this.lostTime;
   }
 
