@@ -5,7 +5,7 @@
 
 import { refuseDistance } from '../host';
 import { BLOCK, BLOCK_LEVEL, cut, draw, stepLeaves } from './leaves';
-import { join, leafLevel, levelOf, Node, nodeAt, prefetch } from './store';
+import { join, leafLevel, levelOf, Node, nodeAt } from './store';
 import { keepPinned, keepUp, needsUpkeep, pin, pinCount, unpinTo } from './upkeep';
 
 /** A root is centred on the origin, so this level reaches 2^53 each way. */
@@ -18,17 +18,6 @@ const UNFINISHED: u32 = 1;
 let work = 0;
 /** What was left of it when the recursion unwound for the store's upkeep. */
 let unspent = 0;
-
-/** Takes the sums of prefetches, so that no compiler drops them. */
-const SINK = memory.data(4, 4);
-
-function prefetchOverlaps(nw: Node, ne: Node, sw: Node, se: Node): void {
-  const north = prefetch(nw.ne, ne.nw, nw.se, ne.sw);
-  const west = prefetch(nw.sw, nw.se, sw.nw, sw.ne);
-  const middle = prefetch(nw.se, ne.sw, sw.ne, se.nw);
-  const east = prefetch(ne.sw, ne.se, se.nw, se.ne);
-  store<u32>(SINK, north + west + middle + east + prefetch(sw.ne, se.nw, sw.se, se.sw));
-}
 
 function between(level: i32, west: u32, east: u32): u32 {
   return join(level, nodeAt(west).ne, nodeAt(east).nw, nodeAt(west).se, nodeAt(east).sw);
@@ -51,7 +40,6 @@ function inTwoStages(address: u32, level: i32, generations: i64): u32 {
   const whole = i64(1) << (lower - 2);
   const first = generations >= whole ? whole : 0;
   const second = generations - first;
-  prefetchOverlaps(nodeAt(node.nw), nodeAt(node.ne), nodeAt(node.sw), nodeAt(node.se));
   const north = pin(between(lower, node.nw, node.ne));
   const west = pin(below(lower, node.nw, node.sw));
   const middle = pin(centreOf(address, level));
@@ -67,8 +55,6 @@ function inTwoStages(address: u32, level: i32, generations: i64): u32 {
   const s = advance(south, lower, first);
   const se = advance(pin(node.se), lower, first);
   if (work < 0) return 0;
-  const upper = prefetch(nw, n, w, c) + prefetch(n, ne, c, e);
-  store<u32>(SINK, upper + prefetch(w, c, sw, s) + prefetch(c, e, s, se));
   const upperLeft = pin(join(lower, nw, n, w, c));
   const upperRight = pin(join(lower, n, ne, c, e));
   const lowerLeft = pin(join(lower, w, c, sw, s));

@@ -182,15 +182,6 @@ export function join(level: i32, nw: u32, ne: u32, sw: u32, se: u32): u32 {
   return node;
 }
 
-/**
- * Reads the memory that `join` will most likely need, and gives a meaningless number. Having no
- * branches, several of these wait for memory together, where several joins would wait in turn.
- */
-export function prefetch(nw: u32, ne: u32, sw: u32, se: u32): u32 {
-  const entry = firstEntry(hashOf(pairOf(nw, ne), pairOf(sw, se)));
-  return load<u32>(load<u32>(entry) & ~TAG_MASK);
-}
-
 const CANDIDATE = memory.data(32, 16);
 
 /** The leaf with these 32 bytes. */
