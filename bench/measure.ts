@@ -13,9 +13,9 @@ export interface Measurement {
 }
 
 /** A contender is run again until it has had this long or this many runs. */
-const ENOUGH = { seconds: 4, runs: 15 };
+const ENOUGH = { seconds: 5, runs: 21 };
 /** A peer that is only one of several ways is given up after this long. */
-export const PATIENCE_SECONDS = 60;
+const PATIENCE_SECONDS = 300;
 
 /** Runs the contenders in turn, so that a change in load falls on all, and takes medians. */
 export function measureAll(contenders: readonly Contender[], mayGiveUp: boolean): Measurement[] {

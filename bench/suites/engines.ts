@@ -59,6 +59,15 @@ function withTarget(job: Job, timesFaster: number): Job {
   return { ...job, peers: job.peers.map((peer) => ({ ...peer, targets: { timesFaster } })) };
 }
 
+function besideEachEngine(job: Job): Job {
+  const peers = ['hashlife', 'tiles'].map((engine) => ({
+    name: `\`--engine ${engine}\``,
+    commands: job.ours.commands.map((command) => [...command, '--engine', engine]),
+    targets: { maxTime: 1.5 },
+  }));
+  return { ...job, peers };
+}
+
 function breederPopulations(): Job {
   const file = join(GOLLY, 'Patterns/Life/Breeders/breeder.lif');
   return {
@@ -108,11 +117,14 @@ export const engineSuites: Suite[] = [
         25,
       ),
       largeFile(),
-      ...['B3/S23', 'B3678/S34678', 'B2-a/S12', 'B2/S34H', 'B2/S013V', 'B0123478/S01234678'].map(
-        (rule) => soup({ side: 512, rule }, 2000, ['QuickLife']),
-      ),
-      soup({ side: 512, rule: '/2/3' }, 200, ['Generations']),
-      soup({ side: 512, rule: 'majority', density: 0.5 }, 1000, ['Larger than Life']),
+      soup({ side: 512, rule: 'B3/S23' }, 2000, ['QuickLife']),
+      soup({ side: 512, rule: 'B34/S34' }, 4000, ['QuickLife']),
+      soup({ side: 512, rule: 'B2-a3/S23' }, 3000, ['QuickLife']),
+      soup({ side: 512, rule: 'B245/S3H' }, 6000, ['QuickLife']),
+      soup({ side: 512, rule: 'B13/S012V' }, 2000, ['QuickLife']),
+      soup({ side: 512, rule: 'B017/S01' }, 10_000, ['QuickLife']),
+      soup({ side: 512, rule: '/2/3' }, 600, ['Generations']),
+      soup({ side: 512, rule: 'bosco', density: 0.5 }, 1000, ['Larger than Life']),
       soup({ side: 512, rule: 'LifeHistory' }, 500, ['RuleLoader']),
     ],
   },
@@ -136,10 +148,21 @@ export const engineSuites: Suite[] = [
       gollyFile('HashLife/metacatacryst.mc', 2 ** 32, ['HashLife']),
       gollyFile('HashLife/unlimited-novelty.mc', 2 ** 17, ['HashLife']),
       gollyFile('Loops/Evoloop.rle', 2 ** 15, ['RuleLoader']),
-      soup({ side: 2048, rule: 'highlife' }, 10_000),
-      soup({ side: 1024, rule: 'B2-a/S12' }, 10_000),
-      soup({ side: 512, rule: 'star-wars' }, 500, ['Generations']),
-      soup({ side: 1024, rule: 'bosco', density: 0.5 }, 1000, ['Larger than Life']),
+      soup({ side: 4096, rule: 'highlife' }, 10_000),
+      soup({ side: 2048, rule: 'just-friends' }, 15_000),
+      soup({ side: 512, rule: 'star-wars' }, 1600, ['Generations']),
+      soup({ side: 1024, rule: 'bosco', density: 0.5 }, 600, ['Larger than Life']),
     ],
+  },
+  {
+    name: 'The choice of engine',
+    missing: missingGolly,
+    jobs: () =>
+      [
+        soup({ side: 4096, rule: 'highlife' }, 10_000),
+        soup({ side: 2048, rule: 'B3/S23' }, 1e8),
+        gollyFile('HashLife/unlimited-novelty.mc', 2 ** 17),
+        gollyFile('Life/Breeders/switch-engine-ping-pong.rle', 2 ** 24),
+      ].map(besideEachEngine),
   },
 ];

@@ -40,11 +40,8 @@ export function scanlines(frame: Frame, codes: Uint8Array, bitDepth: number): Ui
   const bench = Workbench.cleared();
   const lines = bench.reserve(stride * frame.height);
   let end = lines;
-  for (const { indices, columnWidths, rowHeights } of frame.bands) {
-    end = bench.wasm.packBand(
-      ...[bench.place(indices), bench.place(columnWidths), columnWidths.length],
-      ...[bench.place(rowHeights), rowHeights.length, bench.place(codes), bitDepth, stride, end],
-    );
+  for (const band of frame.bands) {
+    end = bench.wasm.packBand(...bench.placeBand(band), bench.place(codes), bitDepth, stride, end);
   }
   return bench.view(lines, end - lines);
 }

@@ -3,42 +3,35 @@ import type { Band, Frame } from '../model/frame.js';
 /** Receives one line of pixels, which stands for `height` equal lines and is reused afterwards. */
 type RowVisitor = (line: Uint8Array, top: number, height: number) => void;
 
-/** The column in which every `stride`-th pixel of a line lies. */
-function columnsByPixel({ columnWidths }: Band, width: number, stride: number): Uint32Array {
+/** The column in which each pixel of a line lies. */
+function columnsByPixel({ columnWidths }: Band, width: number): Uint32Array {
   const columns = new Uint32Array(width);
   for (let column = 0, edge = 0, x = 0; column < columnWidths.length; column++) {
     edge += columnWidths[column];
-    while (x * stride < edge) columns[x++] = column;
+    while (x < edge) columns[x++] = column;
   }
   return columns;
 }
 
-/**
- * Expands each row of a frame's tables to palette indices, once however thick the row is.
- * A `stride` above 1 keeps every `stride`-th pixel each way.
- */
-export function forEachRow(frame: Frame, visit: RowVisitor, stride = 1): void {
-  const line = new Uint8Array(Math.ceil(frame.width / stride));
-  let edge = 0;
+/** Expands each row of a frame's tables to palette indices, once however thick the row is. */
+function forEachRow(frame: Frame, visit: RowVisitor): void {
+  const line = new Uint8Array(frame.width);
+  let top = 0;
   for (const band of frame.bands) {
     const { columnWidths, rowHeights, indices } = band;
-    const columns = columnsByPixel(band, line.length, stride);
-    const isExpanded = stride === 1 && columnWidths.length === line.length;
-    for (let row = 0; row < rowHeights.length; row++) {
-      const top = Math.ceil(edge / stride);
-      edge += rowHeights[row];
-      const height = Math.ceil(edge / stride) - top;
-      if (height === 0) continue;
+    const columns = columnsByPixel(band, line.length);
+    for (let row = 0; row < rowHeights.length; top += rowHeights[row++]) {
       const start = row * columnWidths.length;
-      if (isExpanded) line.set(indices.subarray(start, start + line.length));
+      if (columnWidths.length === line.length)
+        line.set(indices.subarray(start, start + line.length));
       else for (let x = 0; x < line.length; x++) line[x] = indices[start + columns[x]];
-      visit(line, top, height);
+      visit(line, top, rowHeights[row]);
     }
   }
 }
 
 /** Makes the `length` items at `start` stand `count` times in a row. */
-export function repeatLine(
+function repeatLine(
   items: Uint8Array | Uint32Array,
   start: number,
   length: number,

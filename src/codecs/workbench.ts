@@ -1,11 +1,20 @@
 import { compiledModule } from '../model/built.js';
+import type { Band } from '../model/frame.js';
 
 type Procedure = (...args: number[]) => void;
 type Variable = { readonly value: number };
 
 /** What assembly/index.ts exports. */
 type Exports = Record<
-  'beginRuns' | 'cutBand' | 'findChanges' | 'markUsed' | 'pick' | 'recode',
+  | 'beginRuns'
+  | 'cutBand'
+  | 'findChanges'
+  | 'markUsed'
+  | 'pick'
+  | 'recode'
+  | 'beginYuv'
+  | 'addYuvBand'
+  | 'padYuv',
   Procedure
 > &
   Record<'compress' | 'packBand', (...args: number[]) => number> &
@@ -53,6 +62,12 @@ export class Workbench {
     const address = this.reserve(byteLength);
     this.bytes.set(new Uint8Array(buffer, byteOffset, byteLength), address);
     return address;
+  }
+
+  /** A band as the loops take it: its indices, then each list of sizes with its length. */
+  placeBand({ indices, columnWidths, rowHeights }: Band): number[] {
+    const [columns, rows] = [columnWidths.length, rowHeights.length];
+    return [this.place(indices), this.place(columnWidths), columns, this.place(rowHeights), rows];
   }
 
   view(address: number, length: number): Uint8Array {

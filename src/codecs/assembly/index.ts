@@ -3,3 +3,4 @@ export { beginRuns, cutBand, runsEnd } from './runs';
 export { packBand } from './scanlines';
 export { changedBottom, changedLeft, changedRight, changedTop } from './tables';
 export { findChanges, markUsed, pick, recode } from './tables';
+export { addYuvBand, beginYuv, padYuv } from './yuv';

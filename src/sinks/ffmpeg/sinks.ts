@@ -87,6 +87,8 @@ export function openVideoSink(
   const recipe: Recipe = {
     input: rawInput('yuv420p', yuv, framesPerSecond),
     outputOptions: [
+      // Handing so quick a filter to other threads costs more than it saves.
+      ...words('-filter_threads 1'),
       ...['-vf', yuv.enlargement > 1 ? `${TAG_AS_BT709},${enlarge}` : TAG_AS_BT709],
       ...codecArguments(format, reel, quality),
       ...containerArguments(format, label),
