@@ -30,7 +30,10 @@ export interface Request extends Invocation {
 /** Gives nothing where yargs has already answered: help, the version, or completions. */
 export function parseArguments(args: string[], commands: readonly Command[]): Request | undefined {
   let request: Request | undefined;
-  const parser = yargs(args)
+  // yargs lays out a named command's help before it runs it, which takes longer than most runs.
+  // So a command that comes first is given to yargs as its only one.
+  const leading = commands.find(({ name }) => name === args[0] && name !== '$0');
+  const parser = yargs(args.slice(leading ? 1 : 0))
     .scriptName('lifereel')
     .detectLocale(false)
     .parserConfiguration(PARSER_SETTINGS)
@@ -42,18 +45,20 @@ export function parseArguments(args: string[], commands: readonly Command[]): Re
       throw message ? new InputError(message) : error;
     });
   (parser as unknown as UsageSettings).usageConfiguration({ 'hide-types': true });
-  for (const command of commands) {
+  for (const command of leading ? [leading] : commands) {
+    const isDefault = command === leading || command.name === '$0';
     parser.command(
-      command.name,
+      isDefault ? '$0' : command.name,
       // Its usage already heads the help. yargs's types lack `false` for the function form.
-      command.name === '$0' ? (false as never) : command.summary,
+      isDefault ? (false as never) : command.summary,
       (builder) => declare(builder, command),
-      (argv) => {
-        request = readRequest(command, argv, args);
+      ({ _: words, ...given }) => {
+        request = readRequest(command, words.slice(isDefault ? 0 : 1).map(String), given, args);
       },
     );
   }
-  parser.completion('completion', 'Print a completion script for bash or zsh').parseSync();
+  if (!leading) parser.completion('completion', 'Print a completion script for bash or zsh');
+  parser.parseSync();
   return request;
 }
 
@@ -79,11 +84,16 @@ function declare(parser: Argv, command: Command): void {
   }
 }
 
-function readRequest(command: Command, argv: Record<string, unknown>, args: string[]): Request {
+function readRequest(
+  command: Command,
+  operands: string[],
+  argv: Record<string, unknown>,
+  args: string[],
+): Request {
   const flags = flagsOf(command);
   const options: Record<string, unknown> = {};
   for (const [name, value] of Object.entries(argv)) {
-    if (name === '_' || name === '$0') continue;
+    if (name === '$0') continue;
     const flag = flags.find((each) => each.name === name);
     if (!flag) {
       const known = flags.map((each) => `--${each.name}`);
@@ -98,7 +108,6 @@ function readRequest(command: Command, argv: Record<string, unknown>, args: stri
     options[flag.key] = flag.repeatable ? [value].flat() : [value].flat().at(-1);
   }
 
-  const operands = (argv._ as string[]).slice(command.name === '$0' ? 0 : 1);
   const { min, max } = command.operands;
   if (operands.length < min || operands.length > max) {
     const problem = operands.length < min ? 'too few arguments' : `unexpected ${operands[max]}`;

@@ -139,12 +139,15 @@ export function cropped(pairs: readonly BandPair[], { x, y, width, height }: Rec
     const rows = window(pair.rowHeights, pair.top, y, y + height);
     if (rows.sizes.length === 0) return [];
     const columns = window(pair.columnWidths, 0, x, x + width);
+    const keepsAll = columns.sizes.length * rows.sizes.length === pair.indices.length;
+    const crop = (table: Uint8Array): Uint8Array =>
+      keepsAll ? table : recut(table, pair, columns, rows);
     return {
       top: Math.max(pair.top - y, 0),
       columnWidths: columns.sizes,
       rowHeights: rows.sizes,
-      indices: recut(pair.indices, pair, columns, rows),
-      before: recut(pair.before, pair, columns, rows),
+      indices: crop(pair.indices),
+      before: crop(pair.before),
     };
   });
 }

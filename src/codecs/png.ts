@@ -39,9 +39,10 @@ export function scanlines(frame: Frame, codes: Uint8Array, bitDepth: number): Ui
   const stride = 1 + Math.ceil((frame.width * bitDepth) / 8);
   const bench = Workbench.cleared();
   const lines = bench.reserve(stride * frame.height);
+  const settings = [bench.place(codes), bitDepth, stride, bench.reserve(3 * frame.width + 64)];
   let end = lines;
   for (const band of frame.bands) {
-    end = bench.wasm.packBand(...bench.placeBand(band), bench.place(codes), bitDepth, stride, end);
+    end = bench.wasm.packBand(...bench.placeBand(band), ...settings, end);
   }
   return bench.view(lines, end - lines);
 }

@@ -5,6 +5,8 @@ import type { Assistant, Image, ImageOrder } from '../codecs/index.js';
 
 /** Enough to keep the thread busy while the main one holds a contest of strategies. */
 const MAX_ORDERS = 6;
+/** Each order is a copy, so large ones are sent no further ahead than this many table entries. */
+const MAX_ENTRIES = 3e6;
 
 /** Loaded on demand, since a small GIF would notice the time. */
 const threads = (): typeof import('node:worker_threads') =>
@@ -24,7 +26,9 @@ export class GifAssistant implements Assistant {
     if (!this.thread && availableParallelism() < 2) return undefined;
     const { port } = (this.thread ??= startThread());
     this.collect(port);
-    if (!this.hasStarted || this.awaited.length >= MAX_ORDERS) return undefined;
+    const entries = order.pairs.reduce((sum, { indices }) => sum + indices.length, 0);
+    const most = Math.min(MAX_ORDERS, MAX_ENTRIES / entries);
+    if (!this.hasStarted || this.awaited.length >= most) return undefined;
     const answer: { image?: Image } = {};
     this.awaited.push(answer);
     port.postMessage(order);

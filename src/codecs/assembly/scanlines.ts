@@ -1,47 +1,57 @@
 // The lines of an indexed PNG.
 
+import { recode } from './tables';
+
 const FILTER_NONE = 0;
 const FILTER_UP = 2;
 
-/** The bits that a pixel's code has when it is repeated through a word. */
-function repeated(code: u32, bitDepth: u32): u32 {
-  return code * (u32.MAX_VALUE / ((1 << bitDepth) - 1));
-}
+/** For each 16 pixels: the column of the first, then 16 bytes that count on from it to each one's. */
+const GUIDE_BYTES = 20;
 
-/** Writes up to 4 bytes past the line's end. `patterns` holds a word for each index. */
-function packLine(
-  row: usize,
-  columnWidths: usize,
-  columns: usize,
-  patterns: usize,
-  bitDepth: u32,
-  target: usize,
-): void {
-  // Pixels enter at the top of `pending`, since PNG puts the leftmost in a byte's highest bits.
-  let pending: u64 = 0;
-  let count: u32 = 0;
+/** Gives the width in pixels. Those past it get a count that picks no column, and so 0. */
+function writeGuides(columnWidths: usize, columns: usize, guides: usize): usize {
+  let x: usize = 0;
   for (let column: usize = 0; column < columns; column++) {
-    const pattern = u64(load<u32>(patterns + 4 * load<u8>(row + column))) << 32;
-    for (let left = load<u16>(columnWidths + 2 * column) * bitDepth; left > 0;) {
-      const taken = min<u32>(left, 32);
-      pending |= (pattern & ~(u64.MAX_VALUE >> taken)) >> count;
-      count += taken;
-      left -= taken;
-      if (count < 32) continue;
-      store<u32>(target, bswap(u32(pending >> 32)));
-      target += 4;
-      pending <<= 32;
-      count -= 32;
+    for (const end = x + load<u16>(columnWidths + 2 * column); x < end; x++) {
+      const guide = guides + (x >> 4) * GUIDE_BYTES;
+      if (!(x & 15)) {
+        store<u32>(guide, column);
+        v128.store(guide, i8x16.splat(-1), 4);
+      }
+      store<u8>(guide + (x & 15), column - load<u32>(guide), 4);
     }
   }
-  store<u32>(target, bswap(u32(pending >> 32)));
+  return x;
 }
 
-const PATTERNS = memory.data(4 * 256, 4);
+function expandRow(row: usize, guide: usize, line: usize, width: usize): void {
+  for (let x: usize = 0; x < width; x += 16, guide += GUIDE_BYTES) {
+    v128.store(line + x, i8x16.swizzle(v128.load(row + load<u32>(guide)), v128.load(guide, 4)));
+  }
+}
+
+function joinedPairs(bytes: usize, bits: u32): v128 {
+  const pairs = v128.load(bytes);
+  return v128.and(v128.or(i16x8.shl(pairs, bits), i16x8.shr_u(pairs, 8)), i16x8.splat(0xff));
+}
+
+/** Halves a line in place until its bytes are full. The left pixel takes the higher bits. */
+function packLine(line: usize, length: usize, bitDepth: u32): void {
+  for (let bits = bitDepth; bits < 8; bits <<= 1, length >>= 1) {
+    for (let at: usize = 0; at < length; at += 32) {
+      const bytes = i8x16.narrow_i16x8_u(
+        joinedPairs(line + at, bits),
+        joinedPairs(line + at + 16, bits),
+      );
+      v128.store(line + (at >> 1), bytes);
+    }
+  }
+}
 
 /**
  * Writes a band's filtered lines, `stride` bytes each, with `codes[index]` for each index, and
- * gives their end. A repeat of the line above is all zeros under the Up filter.
+ * gives their end. A repeat of the line above is all zeros under the Up filter. `room` has to hold
+ * three bytes for each pixel across, and 64 more.
  */
 export function packBand(
   indices: usize,
@@ -52,14 +62,17 @@ export function packBand(
   codes: usize,
   bitDepth: u32,
   stride: usize,
+  room: usize,
   target: usize,
 ): usize {
-  for (let index: usize = 0; index < 256; index++) {
-    store<u32>(PATTERNS + 4 * index, repeated(load<u8>(codes + index), bitDepth));
-  }
+  const width = writeGuides(columnWidths, columns, room);
+  const line = room + ((width + 15) >> 4) * GUIDE_BYTES;
+  recode(indices, columns * rows, codes);
   for (let row: usize = 0; row < rows; row++, indices += columns) {
+    expandRow(indices, room, line, width);
+    packLine(line, (width + 7) & ~7, bitDepth);
     store<u8>(target, FILTER_NONE);
-    packLine(indices, columnWidths, columns, PATTERNS, bitDepth, target + 1);
+    memory.copy(target + 1, line, stride - 1);
     const end = target + stride * load<u16>(rowHeights + 2 * row);
     target += stride;
     memory.fill(target, 0, end - target);

@@ -2,15 +2,22 @@
 
 /** Sets the byte of `flags` for each index that occurs. */
 export function markUsed(indices: usize, count: usize, flags: usize): void {
-  for (const end = indices + count; indices < end; indices++) {
-    store<u8>(flags + load<u8>(indices), 1);
+  for (const end = indices + count; indices < end; indices += 16) {
+    // A swizzle reaches only the first 16 flags, which is all that most pictures use.
+    if (i8x16.all_true(i8x16.swizzle(v128.load(flags), v128.load(indices)))) continue;
+    for (let at = indices; at < min(end, indices + 16); at++) store<u8>(flags + load<u8>(at), 1);
   }
 }
 
-/** Replaces each index by its byte in `codes`. */
+/** Replaces each index by its byte in `codes`, and spoils up to 15 bytes more. */
 export function recode(indices: usize, count: usize, codes: usize): void {
-  for (const end = indices + count; indices < end; indices++) {
-    store<u8>(indices, load<u8>(codes + load<u8>(indices)));
+  for (const end = indices + count; indices < end; indices += 16) {
+    const some = v128.load(indices);
+    if (i8x16.all_true(i8x16.lt_u(some, i8x16.splat(16)))) {
+      v128.store(indices, i8x16.swizzle(v128.load(codes), some));
+    } else {
+      for (let at = indices; at < indices + 16; at++) store<u8>(at, load<u8>(codes + load<u8>(at)));
+    }
   }
 }
 
