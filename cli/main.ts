@@ -2,6 +2,9 @@ import { parseArguments } from './arguments.js';
 import { COMMANDS } from './commands/index.js';
 import { Session } from './session.js';
 
+// Text is drawn from outlines, so canvas need not scan the system's fonts.
+process.env.DISABLE_SYSTEM_FONTS_LOAD = '1';
+
 const session = new Session();
 void session
   .attend(async () => {

@@ -8,7 +8,7 @@ const PATIENCE_MILLISECONDS = 300;
 export class ProgressBar {
   private library?: typeof import('cli-progress');
   private loading?: Promise<unknown>;
-  private shown?: { bar: SingleBar; stage: string; total: number };
+  private shown?: { bar: SingleBar; stage: string; total: number; since: number; from: number };
 
   show({ stage, done, total }: Progress): void {
     if (performance.now() < PATIENCE_MILLISECONDS || !process.stderr.isTTY) return;
@@ -16,16 +16,20 @@ export class ProgressBar {
     if (!this.library) return;
     if (this.shown?.stage !== stage || this.shown.total !== total) {
       this.clear();
-      const format = `${stage} {bar} {percentage}%  {value}/{total}  {eta_formatted} left`;
-      const options = { format, stream: process.stderr, barsize: 24, etaBuffer: 100 };
+      const format = `${stage} {bar} {percentage}%  {value}/{total}  {left}`;
+      const options = { format, stream: process.stderr, barsize: 24 };
       const bar = new this.library.SingleBar(
         { ...options, clearOnComplete: true, gracefulExit: false },
         this.library.Presets.shades_classic,
       );
-      bar.start(total, done);
-      this.shown = { bar, stage, total };
+      bar.start(total, done, { left: '' });
+      this.shown = { bar, stage, total, since: performance.now(), from: done };
     }
-    this.shown.bar.update(done);
+    // The bar's own estimate prints nonsense when HashLife's count stands still for a while.
+    const { bar, since, from } = this.shown;
+    const seconds = ((performance.now() - since) / 1000) * ((total - done) / (done - from));
+    const left = this.library.Format.TimeFormat(Math.ceil(seconds), { autopaddingChar: '0' }, 1);
+    bar.update(done, { left: Number.isFinite(seconds) ? `${left} left` : '' });
   }
 
   clear(): void {

@@ -122,7 +122,7 @@ export const engineSuites: Suite[] = [
       soup({ side: 512, rule: 'B2-a3/S23' }, 3000, ['QuickLife']),
       soup({ side: 512, rule: 'B245/S3H' }, 6000, ['QuickLife']),
       soup({ side: 512, rule: 'B13/S012V' }, 2000, ['QuickLife']),
-      soup({ side: 512, rule: 'B017/S01' }, 10_000, ['QuickLife']),
+      soup({ side: 512, rule: 'B017/S01' }, 4000, ['QuickLife']),
       soup({ side: 512, rule: '/2/3' }, 600, ['Generations']),
       soup({ side: 512, rule: 'bosco', density: 0.5 }, 1000, ['Larger than Life']),
       soup({ side: 512, rule: 'LifeHistory' }, 500, ['RuleLoader']),

@@ -85,8 +85,8 @@ export const projectSuites: Suite[] = [
     missing: () => missingPrograms('ffmpeg', 'taskset'),
     jobs: () => [
       manyScenes(),
-      bothCores('600 frames of 1080p, GIF', `${BUSY_SCENE} --frames 600`, 'large.gif'),
-      bothCores('600 frames of 1080p, PNG', `${BUSY_SCENE} --frames 600`, 'large/%04d.png'),
+      bothCores('3,000 frames of 1080p, GIF', `${BUSY_SCENE} --frames 3000`, 'large.gif'),
+      bothCores('3,000 frames of 1080p, PNG', `${BUSY_SCENE} --frames 3000`, 'large/%04d.png'),
       shards(),
     ],
   },

@@ -59,6 +59,10 @@ const scriptUrl = require('node:url').pathToFileURL(scriptPath).href;
 const __dirname = require('node:path').dirname(scriptPath);`,
     },
     footer: { js: '})' },
+    // Names and short lines stay, for the sake of stack traces.
+    minifyWhitespace: true,
+    minifySyntax: true,
+    lineLimit: 200,
     metafile: true,
   });
   await writeFile('dist/js/command.licences.txt', await licencesIn(metafile));

@@ -1,4 +1,5 @@
 import { InputError } from '../model/errors.js';
+import { gcd } from '../model/gcd.js';
 import type { Shot } from '../model/plan.js';
 import { grown, type Point, type Size, union } from '../model/rect.js';
 import type { Course } from './camera/course.js';
@@ -165,8 +166,4 @@ async function warmUp(run: Run, cycle: LocalCycle, { region }: Shot): Promise<nu
     if (!(await scout.advance(waited))) break;
   }
   return null;
-}
-
-function gcd(a: number, b: number): number {
-  return b === 0 ? a : gcd(b, a % b);
 }

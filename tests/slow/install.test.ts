@@ -1,5 +1,13 @@
 // Installs the package as users do, in empty folders, with no ffmpeg on PATH.
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -101,11 +109,12 @@ test("the matcher follows vitest's habits in another project", () => {
   const folder = project(`${tarball()} vitest@4.1`);
   expectTypes(folder, 'scene.test.ts', SNAPSHOT_TEST, '--noEmit --skipLibCheck');
   const vitest = (variables: string, status: number, flags = '') =>
-    shell(`${variables} npx vitest run ${flags}`, folder, env, status);
+    shell(`NO_COLOR=1 ${variables} npx vitest run ${flags}`, folder, env, status);
   expect(vitest('PATTERN=glider CI=true', 1)).toMatch(/baseline/);
-  vitest('PATTERN=glider', 0);
+  expect(vitest('PATTERN=glider', 0)).toMatch(/1 written/);
+  expect(existsSync(join(folder, '__frames__/scene.test.ts/scene/0002.png'))).toBe(true);
   vitest('PATTERN=glider CI=true', 0);
-  expect(vitest('PATTERN=toad', 1)).toMatch(/generation 0: \d+ cells differ/);
-  vitest('PATTERN=toad', 0, '-u');
+  expect(vitest('PATTERN=toad', 1)).toMatch(/generation 0: \d+ cells differ[^]*vitest run -u/);
+  expect(vitest('PATTERN=toad', 0, '-u')).toMatch(/1 updated/);
   vitest('PATTERN=toad CI=true', 0);
 });

@@ -7,7 +7,8 @@ import { describe, expect, test } from 'vitest';
 import { uint32s } from '../../src/codecs/png.js';
 import { joinChunks } from '../../src/snapshot/decode/chunks.js';
 import { decodePng } from '../../src/snapshot/decode/png.js';
-import { decodeAnimation } from '../../src/snapshot/index.js';
+import { bytesOf } from '../../src/snapshot/picture.js';
+import { picturesIn, readAnimation } from '../../src/snapshot/sources.js';
 import { bytesOf } from '../../src/snapshot/picture.js';
 import { findProgram } from '../support/programs.js';
 import { filmOf, glider, save, scratch } from './films.js';
@@ -23,7 +24,11 @@ const header = (width: number, height: number, depth: number, type: number, inte
 
 async function framesOf(file: string) {
   const frames = [];
-  for await (const frame of decodeAnimation(file)) frames.push(frame);
+  const animation = (await readAnimation(file))!;
+  for await (const picture of picturesIn(file, animation)) {
+    const { width, height, layers } = animation;
+    frames.push({ width, height, rgba: bytesOf(picture), seconds: layers[frames.length].seconds });
+  }
   return frames;
 }
 

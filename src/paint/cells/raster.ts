@@ -1,4 +1,5 @@
 import type { Band } from '../../model/frame.js';
+import { gcd } from '../../model/gcd.js';
 import type { Plan, Shot } from '../../model/plan.js';
 import type { Rect } from '../../model/rect.js';
 import { blocksOf } from './carry.js';
@@ -78,8 +79,4 @@ export function grainOf({ shots, viewport, width, height }: Plan): number {
     }
   }
   return grain;
-}
-
-function gcd(a: number, b: number): number {
-  return b === 0 ? a : gcd(b, a % b);
 }

@@ -77,7 +77,8 @@ export async function gunView(run: Run, { body, period, since }: LocalCycle): Pr
   let view = body;
   for (let phase = 0; phase < period; phase += stride) {
     scout.forEachRun((x, y, width) => {
-      view = union(intersection({ x, y, width, height: 1 }, limit), view);
+      const cells = { x, y, width, height: 1 };
+      if (!contains(view, cells)) view = union(intersection(cells, limit), view);
     });
     await advance(stride);
   }

@@ -1,9 +1,8 @@
+import { gcd } from '../../model/gcd.js';
 import type { Size } from '../../model/rect.js';
 import type { Camera } from '../footage.js';
 import type { Picture } from '../picture.js';
 import { SMALLEST_RULED_CELL } from './board.js';
-
-const gcd = (a: number, b: number): number => (b === 0 ? a : gcd(b, a % b));
 
 /** The camera for square cells of `size` pixels, of which the first whole one is (0, 0). */
 export function latticeCamera({ width, height }: Size, size: number, x = 0, y = 0): Camera {
