@@ -1,7 +1,6 @@
 import { stat } from 'node:fs/promises';
 import { InputError } from '../model/errors.js';
 import type { Cells } from '../model/cells.js';
-import type { Plan } from '../model/plan.js';
 import { isQuadtree, type QuadNode } from '../model/quadtree.js';
 import { FORMATS, type Format, type Quality } from '../sinks/index.js';
 import type { FrameRange } from './film.js';

@@ -7,7 +7,6 @@ import { describe, expect, test } from 'vitest';
 import { uint32s } from '../../src/codecs/png.js';
 import { joinChunks } from '../../src/snapshot/decode/chunks.js';
 import { decodePng } from '../../src/snapshot/decode/png.js';
-import { bytesOf } from '../../src/snapshot/picture.js';
 import { picturesIn, readAnimation } from '../../src/snapshot/sources.js';
 import { bytesOf } from '../../src/snapshot/picture.js';
 import { findProgram } from '../support/programs.js';

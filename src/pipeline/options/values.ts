@@ -124,7 +124,7 @@ export function oneOrMore<Input, Value>(
   return v.pipe(
     v.union([item, v.array(item)], expected),
     v.transform((value) => (Array.isArray(value) ? value : [value])),
-  ) as Spelt<Input | readonly Input[], Value[]>;
+  );
 }
 
 export const seed = spelt(scalar, 'a whole number from 0 to 4294967295, or random', (word) =>

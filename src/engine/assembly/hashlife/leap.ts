@@ -5,7 +5,7 @@
 
 import { refuseDistance } from '../host';
 import { BLOCK, BLOCK_LEVEL, cut, draw, stepLeaves } from './leaves';
-import { join, leafLevel, levelOf, Node, nodeAt } from './store';
+import { join, leafLevel, levelOf, nodeAt } from './store';
 import { keepPinned, keepUp, needsUpkeep, pin, pinCount, unpinTo } from './upkeep';
 
 /** A root is centred on the origin, so this level reaches 2^53 each way. */
