@@ -1,4 +1,5 @@
 export { createApngEncoder } from './apng.js';
+export { joinChunks, splitChunks } from './chunks.js';
 export { playableRate, startTick, type Encoder, type ReelPart } from './encoder.js';
 export { createGifEncoder } from './gif/encoder.js';
 export { compressImage, type ImageOrder } from './gif/compress.js';
@@ -6,7 +7,7 @@ export type { Assistant } from './gif/images.js';
 export type { Image } from './gif/blocks.js';
 export { halfBlockLines, RESET_COLOURS } from './half-blocks.js';
 export { isDark } from './opaque.js';
-export { encodePng, encodePngInBackground, PNG_SIGNATURE } from './png.js';
+export { encodePng, encodePngInBackground } from './png.js';
 export { frameIndices, frameRgba } from './rows.js';
 export { spliceApngs, spliceGifs } from './splice.js';
 export { amendedWebp } from './webp.js';

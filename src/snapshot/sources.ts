@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { isPng } from '../codecs/chunks.js';
 import { InputError } from '../model/errors.js';
 import type { Task } from '../model/task.js';
 import { numberedName } from '../sinks/formats.js';
@@ -9,7 +10,6 @@ import { decodeVideo } from '../sinks/index.js';
 import { reading } from '../sinks/target.js';
 import { isBaseline, openBaseline } from './baseline/open.js';
 import { parseApng } from './decode/apng.js';
-import { isPng } from './decode/chunks.js';
 import { isGif, parseGif } from './decode/gif.js';
 import { composite, type Animation } from './decode/layers.js';
 import { listFolder, readPrint } from './files.js';

@@ -60,7 +60,9 @@ test('a folder with no frames, a stray size or a broken file is refused', async 
   writeFileSync(at('2.png'), encodePng(noiseFrames(1, 4, 5)[0]));
   await expect(encode()).rejects.toThrow('2.png is 20x20');
   writeFileSync(at('2.png'), 'text');
-  await expect(encode()).rejects.toThrow('2.png is not a whole PNG');
+  await expect(encode()).rejects.toThrow('2.png: it is not a PNG');
+  writeFileSync(at('2.png'), readFileSync(at('1.png')).fill(0, 60, 64));
+  await expect(encode()).rejects.toThrow('2.png: a checksum is wrong');
   expect(readdirSync(at())).toEqual(['1.png', '2.png']);
   writeFileSync(at('2.png'), readFileSync(at('1.png')));
   expect(await encode()).toMatchObject({ width: 16, height: 16, frames: 2 });

@@ -1,14 +1,16 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { deflateSync } from 'node:zlib';
-import { GifWriter } from 'omggif';
+import { GifReader, GifWriter } from 'omggif';
 import { PNG } from 'pngjs';
 import { describe, expect, test } from 'vitest';
+import { joinChunks } from '../../src/codecs/chunks.js';
+import { createGifEncoder } from '../../src/codecs/index.js';
 import { uint32s } from '../../src/codecs/png.js';
-import { joinChunks } from '../../src/snapshot/decode/chunks.js';
 import { decodePng } from '../../src/snapshot/decode/png.js';
 import { picturesIn, readAnimation } from '../../src/snapshot/sources.js';
 import { bytesOf } from '../../src/snapshot/picture.js';
+import { encodeAll, greys, hex, naiveRgba, noiseFrames, reelOf } from '../codecs/frames.js';
 import { findProgram } from '../support/programs.js';
 import { filmOf, glider, save, scratch } from './films.js';
 
@@ -66,6 +68,50 @@ test('a PNG is refused before it can take the memory', async () => {
   const claiming = (side: number) => joinChunks([header(side, side, 8, 6), { type: 'IDAT', data }]);
   await expect(decodePng(claiming(100_000))).rejects.toThrow('100000x100000 pixels');
   await expect(decodePng(claiming(4))).rejects.toThrow('its image data is damaged');
+});
+
+test('a PNG that lacks its last pixel or its palette is refused', async () => {
+  const png = (type: number, length: number) =>
+    joinChunks([header(4, 4, 8, type), { type: 'IDAT', data: deflateSync(Buffer.alloc(length)) }]);
+  await expect(decodePng(png(0, 19))).rejects.toThrow('its image data is damaged');
+  await expect(decodePng(png(3, 20))).rejects.toThrow('it has no palette');
+});
+
+function framesOfGif(bytes: Uint8Array) {
+  const file = path('.gif');
+  writeFileSync(file, bytes);
+  return framesOf(file);
+}
+
+/** One image with a table of its own, whose descriptor starts at byte 13. */
+function plainGif(width: number, height: number) {
+  const bytes = Buffer.alloc(4000);
+  const writer = new GifWriter(bytes, width, height, {});
+  const slots = [...noise(width * height)].map((value) => value % 4);
+  writer.addFrame(0, 0, width, height, slots, { palette: [1, 2, 3, 4] });
+  return bytes.subarray(0, writer.end());
+}
+
+test.each([2, 5, 256])('a GIF of %i colours that fills its dictionary decodes', async (colours) => {
+  const frames = noiseFrames(2, 260, 1, greys(colours));
+  const decoded = await framesOfGif(encodeAll(createGifEncoder(reelOf(frames), {}), frames));
+  expect(hex(decoded.map(({ rgba }) => rgba))).toEqual(hex(frames.map(naiveRgba)));
+});
+
+test('an interlaced GIF with zeros after its end decodes as in omggif', async () => {
+  const bytes = Buffer.concat([plainGif(5, 21), Buffer.alloc(3)]);
+  bytes[22] |= 0x40;
+  const expected = Buffer.alloc(4 * 5 * 21);
+  new GifReader(bytes).decodeAndBlitFrameRGBA(0, expected);
+  expect((await framesOfGif(bytes))[0].rgba).toEqual(expected);
+});
+
+test('the pixels that a GIF lacks are not made up', async () => {
+  const cut = Buffer.concat([plainGif(40, 40).subarray(0, 60), Buffer.from(';')]);
+  await expect(framesOfGif(cut)).rejects.toThrow('a frame is damaged');
+  const stretched = plainGif(40, 40);
+  stretched[8] = stretched[20] = 41;
+  await expect(framesOfGif(stretched)).rejects.toThrow('a frame is damaged');
 });
 
 test('GIF frames are laid over each other as their disposal says', async () => {

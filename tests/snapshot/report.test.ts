@@ -102,3 +102,12 @@ describe.skipIf(!findProgram('chromium'))('in Chromium', () => {
     expect(parsed).toEqual([`${MARKUP}\ufffd`, expect.stringContaining('(9, 1) should be dead')]);
   });
 });
+
+test('a JUnit file replaces an earlier one, and never a pattern', async () => {
+  const [junit, pattern] = [path('.xml'), path('.rle')];
+  for (const word of ['first', 'second']) await writeJunit(junit, 'a', new Error(word));
+  expect(readFileSync(junit, 'utf8')).toContain('second');
+  writeFileSync(pattern, '3o!');
+  await expect(writeJunit(pattern, 'a', new Error('no'))).rejects.toThrow('is not XML');
+  expect(readFileSync(pattern, 'utf8')).toBe('3o!');
+});

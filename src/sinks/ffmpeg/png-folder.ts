@@ -1,6 +1,6 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { isDark, PNG_SIGNATURE } from '../../codecs/index.js';
+import { isDark, joinChunks, splitChunks } from '../../codecs/index.js';
 import { InputError } from '../../model/errors.js';
 import type { Size } from '../../model/rect.js';
 import { checkSize, type Format } from '../formats.js';
@@ -10,7 +10,6 @@ const WIDTH_OFFSET = 16;
 const HEIGHT_OFFSET = 20;
 const COLOUR_TYPE_OFFSET = 25;
 const HAS_ALPHA = 4;
-const END_CHUNK = Buffer.from('0000000049454e44ae426082', 'hex');
 
 export interface PngFolder extends Size {
   readonly frames: number;
@@ -21,14 +20,13 @@ export interface PngFolder extends Size {
 }
 
 /** Bytes after the picture are cut off, since they would spoil the next one in a stream. */
-async function readPng(path: string): Promise<Size & { bytes: Buffer }> {
-  const file = await reading(path, readFile(path));
-  const end = file.lastIndexOf(END_CHUNK);
-  if (end < HEIGHT_OFFSET || !file.subarray(0, PNG_SIGNATURE.length).equals(PNG_SIGNATURE)) {
-    throw new InputError(`${path} is not a whole PNG file`);
-  }
-  const [width, height] = [file.readUInt32BE(WIDTH_OFFSET), file.readUInt32BE(HEIGHT_OFFSET)];
-  return { width, height, bytes: file.subarray(0, end + END_CHUNK.length) };
+function readPng(path: string): Promise<Size & { bytes: Buffer }> {
+  const picture = readFile(path).then((file) => {
+    const bytes = joinChunks(splitChunks(file));
+    const [width, height] = [bytes.readUInt32BE(WIDTH_OFFSET), bytes.readUInt32BE(HEIGHT_OFFSET)];
+    return { width, height, bytes };
+  });
+  return reading(path, picture);
 }
 
 async function hasDarkInkAndAlpha(png: Buffer): Promise<boolean> {

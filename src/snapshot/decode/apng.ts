@@ -1,5 +1,5 @@
+import { splitChunks, type Chunk } from '../../codecs/chunks.js';
 import { InputError } from '../../model/errors.js';
-import { splitChunks, type Chunk } from './chunks.js';
 import type { Animation, Layer } from './layers.js';
 import { decodeImage } from './png.js';
 

@@ -1,10 +1,16 @@
 import { inflateSync } from 'node:zlib';
 import type { DecodedPng } from 'fast-png';
+import { joinChunks, splitChunks, type Chunk } from '../../codecs/chunks.js';
 import { InputError } from '../../model/errors.js';
+import type { Size } from '../../model/rect.js';
 import { pack, requireSize, type Colour, type Picture } from '../picture.js';
-import { joinChunks, splitChunks, type Chunk } from './chunks.js';
 
+const DEPTH_OFFSET = 8;
+const COLOUR_TYPE_OFFSET = 9;
 const INTERLACE_OFFSET = 12;
+const INDEXED_COLOUR = 3;
+/** By colour type. */
+const CHANNELS = [1, 0, 3, 1, 2, 0, 4];
 /** Four channels of 16 bits, and at worst a filter byte each. */
 const MOST_BYTES_PER_PIXEL = 9;
 
@@ -24,11 +30,12 @@ export async function decodeImage(
   const size = { width: header.readUInt32BE(0), height: header.readUInt32BE(4) };
   requireSize(size);
   const data = Buffer.concat(compressed);
-  // The decoders would inflate any amount, so zlib first proves that the amount is sane.
-  try {
-    inflateSync(data, { maxOutputLength: size.width * size.height * MOST_BYTES_PER_PIXEL });
-  } catch (cause) {
-    throw new InputError('its image data is damaged', { cause });
+  requireFittingData(header, size, data);
+  if (
+    header[COLOUR_TYPE_OFFSET] === INDEXED_COLOUR &&
+    !chunks.some(({ type }) => type === 'PLTE')
+  ) {
+    throw new InputError('it has no palette');
   }
   const png = joinChunks([
     { type: 'IHDR', data: header },
@@ -36,6 +43,20 @@ export async function decodeImage(
     { type: 'IDAT', data },
   ]);
   return { ...size, pixels: pixelsOf(await decodeSamples(png, header[INTERLACE_OFFSET] !== 0)) };
+}
+
+/** The decoders would inflate any amount, and make up the end of the last line. */
+function requireFittingData(header: Buffer, { width, height }: Size, data: Buffer): void {
+  const lineBits = width * header[DEPTH_OFFSET] * CHANNELS[header[COLOUR_TYPE_OFFSET]];
+  let cause: unknown;
+  try {
+    const lines = inflateSync(data, { maxOutputLength: width * height * MOST_BYTES_PER_PIXEL });
+    // Interlacing only adds to this.
+    if (lines.length >= height * (1 + Math.ceil(lineBits / 8))) return;
+  } catch (error) {
+    cause = error;
+  }
+  throw new InputError('its image data is damaged', { cause });
 }
 
 type Samples = Omit<DecodedPng, 'text'>;

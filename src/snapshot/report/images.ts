@@ -1,9 +1,9 @@
 import { deflateSync } from 'node:zlib';
+import { joinChunks } from '../../codecs/chunks.js';
 import { encodePng } from '../../codecs/index.js';
 import { uint32s } from '../../codecs/png.js';
 import type { Palette } from '../../model/colour.js';
 import { MARK } from '../compare/frame.js';
-import { joinChunks } from '../decode/chunks.js';
 import type { Print } from '../footage.js';
 import { bytesOf, type Picture } from '../picture.js';
 

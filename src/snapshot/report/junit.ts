@@ -1,3 +1,6 @@
+import { readFile } from 'node:fs/promises';
+import { OutputError } from '../../model/errors.js';
+import { locate, writing } from '../../sinks/target.js';
 import type { Comparison } from '../compare/result.js';
 import { saveFile } from '../files.js';
 
@@ -8,8 +11,22 @@ function escaped(text: string): string {
     .replace(/[<>&"]/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 
+/** In `check --junit gun.rle`, the pattern has been taken for the flag's value. */
+async function requireReplaceable(path: string): Promise<void> {
+  if ((await writing({ path }, () => locate(path))).kind !== 'file') return;
+  if (/^\s*(<|$)/.test(await readFile(path, 'utf8').catch(() => ''))) return;
+  throw new OutputError(`${path} is not XML, so the JUnit verdict does not replace it`, {
+    hint: 'Give --junit a file of its own, such as junit.xml.',
+  });
+}
+
 /** Writes one test case: a comparison, or the error that prevented it. */
-export function writeJunit(path: string, name: string, outcome: Comparison | Error): Promise<void> {
+export async function writeJunit(
+  path: string,
+  name: string,
+  outcome: Comparison | Error,
+): Promise<void> {
+  await requireReplaceable(path);
   const isError = outcome instanceof Error;
   const isFailure = !isError && !outcome.passed;
   const counts = `tests="1" failures="${Number(isFailure)}" errors="${Number(isError)}"`;

@@ -1,6 +1,6 @@
 import { crc32 } from 'node:zlib';
-import { chunk, PNG_SIGNATURE } from '../../codecs/png.js';
-import { InputError } from '../../model/errors.js';
+import { InputError } from '../model/errors.js';
+import { chunk, PNG_SIGNATURE } from './png.js';
 
 export interface Chunk {
   readonly type: string;
