@@ -107,6 +107,12 @@ describe('a shifted run', () => {
     expect(await messageFor(film, moved)).toContain('shifted 5 cells right');
   });
 
+  test('is not claimed for a still run that gained a cell out of view', async () => {
+    const stillOf = (cells: Cells) => filmOf(new Array<Cells>(4).fill(cells));
+    const result = await compare(stillOf(run[0]), stillOf([...run[0], [100, 3]]));
+    expect(result).toMatchObject({ passed: false, shift: undefined });
+  });
+
   test('is not claimed for a run that is also changed, or for one odd frame', async () => {
     const changed = flipped(glider(8, { x: 2 }), 6, 9, 1);
     expect((await compare(film, filmOf(changed))).shift).toBeUndefined();

@@ -27,15 +27,20 @@ interface Suspect {
   test(frame: Frame, previous?: Frame): boolean | null;
 }
 
+/** Whether one frame's expected side shows again as the actual side of another, or the same. */
+function recurs(was: Frame, is: Frame, offset?: Point): boolean | null {
+  const [{ expected }, { actual }] = [was.facts, is.facts];
+  // The boards say nothing of what is out of view.
+  if (expected && actual && expected.population !== actual.population) return false;
+  return !!was.boards && !!is.boards && agree(was.boards.expected, is.boards.actual, offset);
+}
+
 function inTime(frames: 1 | -1): Suspect {
   return {
     shift: { frames },
-    test({ boards }, previous) {
+    test(frame, previous) {
       if (!previous) return null;
-      if (!boards || !previous.boards) return false;
-      return frames > 0
-        ? agree(boards.expected, previous.boards.actual)
-        : agree(previous.boards.expected, boards.actual);
+      return frames > 0 ? recurs(frame, previous) : recurs(previous, frame);
     },
   };
 }
@@ -43,8 +48,7 @@ function inTime(frames: 1 | -1): Suspect {
 function inSpace(cells: Point): Suspect {
   return {
     shift: { cells },
-    test: ({ boards }) =>
-      boards?.expected.span === 1 && agree(boards.expected, boards.actual, cells),
+    test: (frame) => frame.boards?.expected.span === 1 && recurs(frame, frame, cells),
   };
 }
 
