@@ -129,3 +129,26 @@ test('the JSON Schema accepts scene files, and refuses a misspelt key', () => {
   expect(validate(parse(SCENES.replace('cell-size', 'cellsize')))).toBe(false);
   expect(validate(parse(SCENES.replace('pattern: glider', 'pattern: true')))).toBe(false);
 });
+
+test.each([
+  ['colors: red,blue', { theme: 'dark' }],
+  ['cmap: magma', { theme: 'dark' }],
+  ['colors: red,blue', { cmap: 'magma' }],
+])("a default %s gives way to a scene's own %o", async (usual, own) => {
+  const scene = JSON.stringify({ ...own, pattern: 'glider', output: 'a.png' });
+  const { path, file } = project(`defaults:\n  ${usual}\nscenes:\n  a: ${scene}`);
+  await build(file);
+  const alone = await renderToBuffer({ ...own, pattern: 'glider', format: 'png' });
+  expect(readFileSync(path('docs/a.png'))).toEqual(alone);
+});
+
+test.each([
+  ['scenes.yaml', 'is the scene file'],
+  ['-', 'cannot write to stdout'],
+])('a scene cannot write to %s', async (output, message) => {
+  const text = `scenes:\n  a: { pattern: block, frames: 1, format: txt, output: "${output}" }`;
+  const { file } = project(text);
+  const [{ error }] = await build(file);
+  expect(error?.message).toContain(message);
+  expect(readFileSync(file, 'utf8')).toBe(text);
+});

@@ -40,7 +40,7 @@ export async function build(
   async function outcomeOf(scene: SceneEntry): Promise<Outcome> {
     try {
       const sceneOptions = scene.options();
-      claimOutputs(sceneOptions, scene.name, owners);
+      claimOutputs(sceneOptions, scene.name, owners, path);
       return await pool.run({ options: sceneOptions, check });
     } catch (error) {
       return { written: [], verdicts: [], notes: [], failure: failureOf(error) };
@@ -80,8 +80,13 @@ function claimOutputs(
   { output, cwd = '.' }: RenderOptions,
   name: string,
   owners: Map<string, string>,
+  sceneFile: string,
 ): void {
   for (const path of [output].flat().filter((each) => typeof each === 'string')) {
+    if (path === '-') throw new OptionError(['output'], 'a scene cannot write to stdout');
+    if (resolve(cwd, path) === resolve(sceneFile)) {
+      throw new OptionError(['output'], `${path} is the scene file, so it cannot be an output`);
+    }
     const owner = owners.get(resolve(cwd, path)) ?? name;
     if (owner !== name) throw new OptionError(['output'], `scene ${owner} already writes ${path}`);
     owners.set(resolve(cwd, path), name);

@@ -38,6 +38,9 @@ const ALTERNATIVES = [
   ['pattern', 'patterns', 'glider', 'gosper'],
 ];
 
+/** Defaults that would win over a scene's own choice of colours. */
+const STRONGER_COLOURS = { theme: ['cmap', 'colors'], cmap: ['colors'] };
+
 /** Reads YAML, of which JSON is a part. */
 export async function readSceneFile(path: string): Promise<SceneEntry[]> {
   const lineCounter = new LineCounter();
@@ -63,7 +66,10 @@ export async function readSceneFile(path: string): Promise<SceneEntry[]> {
     name,
     options() {
       const own = underLibraryNames(mapping(scene, 'a scene'));
-      const overridden = ALTERNATIVES.filter((keys) => keys.some((key) => key in own)).flat();
+      const overridden = [
+        ...ALTERNATIVES.filter((keys) => keys.some((key) => key in own)),
+        ...Object.entries(STRONGER_COLOURS).map(([key, keys]) => (key in own ? keys : [])),
+      ].flat();
       const inherited = Object.entries(underLibraryNames(defaults)).filter(
         ([key]) => !overridden.includes(key),
       );
