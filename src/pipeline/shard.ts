@@ -47,7 +47,8 @@ export async function finishedPart(
   quality: Quality,
 ): Promise<Written | undefined> {
   const { path, target, format } = job;
-  if (!('path' in target)) return undefined;
+  // What a function reads from outside itself cannot be hashed, so its part may be out of date.
+  if (!('path' in target) || stage.setup.rule.family === 'custom') return undefined;
   const stats = await stat(target.path).catch(() => undefined);
   const part = stats?.isFile() ? (await fingerprintIn(target.path))?.part : undefined;
   if (!stats || part?.index !== shard.index || part.count !== shard.count) return undefined;

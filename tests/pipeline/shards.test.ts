@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { diff, join, render, type RenderOptions } from '../../src/index.js';
+import { diff, join, render, ruleList, type RenderOptions } from '../../src/index.js';
 import { fingerprintIn } from '../../src/pipeline/fingerprint.js';
 import { workspace } from '../support/command.js';
 
@@ -88,4 +88,14 @@ describe('join refuses', () => {
     await expect(join(parts, { output: path('joined.gif') })).rejects.toThrow(message);
     expect(files()).not.toContain('joined.gif');
   });
+});
+
+test("a part is rendered again when a rule's function reads another value", async () => {
+  const output = workspace().path('part.gif');
+  const partWith = async (spacing: number) => {
+    const rule = ruleList([{ when: (x) => x % spacing === 0, then: 1 }]);
+    await render({ rule, gridSize: 8, frames: 4, shard: '2/2', output });
+    return readFileSync(output);
+  };
+  expect(await partWith(2)).not.toEqual(await partWith(3));
 });
