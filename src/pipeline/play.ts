@@ -4,6 +4,7 @@ import { openTerminalSink } from '../sinks/index.js';
 import { inBatch } from './batch.js';
 import { shoot } from './film.js';
 import { parseScene, type SceneOptions } from './options.js';
+import { NO_OVERLAYS } from './stage.js';
 
 export interface Terminal extends Writable {
   readonly columns: number;
@@ -24,7 +25,11 @@ export async function play(
     width: Math.min(width, scene.size?.width ?? width),
     height: Math.min(height, scene.size?.height ?? height),
   };
-  const film = await shoot({ ...scene, size }, 'terminal', { ...task, onProgress: undefined });
+  if (scene.title || scene.caption || scene.axes || scene.plot) {
+    task.onNote?.('Text, axes and plots are left out: a terminal has too few pixels for them.');
+  }
+  const fitted = { ...scene, ...NO_OVERLAYS, size };
+  const film = await shoot(fitted, 'terminal', { ...task, onProgress: undefined });
   await inBatch(async (adopt) => {
     const sink = adopt(openTerminalSink(terminal, film.reel, task));
     for await (const { frame } of film.takes()) await sink.write(frame);

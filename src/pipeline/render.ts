@@ -77,7 +77,7 @@ export async function planRender(
   checkOutputs(outputs, request);
   if (writes) for (const { target } of outputs) await checkTarget(target);
 
-  const stage = await setStage(request, notingOnce(task));
+  const stage = await setStage(request, task);
   const plans = new Map<Medium, Plan>();
   const jobs: Job[] = [];
   for (const output of outputs) {
@@ -111,16 +111,4 @@ function sameFrames(a: Job, b: Job): boolean {
   const timeless = { framesPerSecond: 0, seamless: false };
   if (isSheet(a) !== isSheet(b)) return false;
   return isDeepStrictEqual({ ...a.plan, ...timeless }, { ...b.plan, ...timeless });
-}
-
-/** Several outputs may each give rise to the same remark. */
-function notingOnce(task: Task): Task {
-  const said = new Set<string>();
-  return {
-    ...task,
-    onNote(note) {
-      if (!said.has(note)) task.onNote?.(note);
-      said.add(note);
-    },
-  };
 }

@@ -19,7 +19,10 @@ export interface Stage {
   readonly task: Task;
 }
 
-export async function setStage(scene: Scene, task: Task): Promise<Stage> {
+export const NO_OVERLAYS = { title: undefined, caption: undefined, axes: false, plot: false };
+
+export async function setStage(scene: Scene, givenTask: Task): Promise<Stage> {
+  const task = notingOnce(givenTask);
   task.signal?.throwIfAborted();
   checkLook(lookOf(scene));
   const { setup } = await loadSetup(scene, task);
@@ -31,13 +34,23 @@ export async function setStage(scene: Scene, task: Task): Promise<Stage> {
   return { scene, setup, world, task };
 }
 
+/** Several outputs, or passes over one, may each give rise to the same remark. */
+function notingOnce(task: Task): Task {
+  const said = new Set<string>();
+  return {
+    ...task,
+    onNote(note) {
+      if (!said.has(note)) task.onNote?.(note);
+      said.add(note);
+    },
+  };
+}
+
 /** Text has no room for overlays, so it gets the look without them. */
 export function lookOf(scene: Scene, medium?: Medium): Look {
   const look = { ...scene, font: scene.font && resolve(scene.cwd, scene.font) };
   const isPicture = medium !== 'text' && medium !== 'state';
-  return isPicture
-    ? look
-    : { ...look, title: undefined, caption: undefined, axes: false, plot: false };
+  return isPicture ? look : { ...look, ...NO_OVERLAYS };
 }
 
 export function planFor({ scene, setup, world, task }: Stage, medium: Medium): Promise<Plan> {

@@ -209,3 +209,19 @@ test('importing the package prints nothing and starts nothing', () => {
     execFileSync(process.execPath, ['--input-type=module', '-e', script], { encoding: 'utf8' }),
   ).toBe('[] 0\n');
 });
+
+test('a terminal plays without the overlays, and hears each note once', async () => {
+  const terminal = Object.assign(new PassThrough().resume(), { columns: 80, rows: 24 });
+  const notes: string[] = [];
+  const scene = { pattern: 'pulsar', frames: 1, fps: 1000, caption: 'a', axes: true, grid: true };
+  await play(scene, terminal, { onNote: (note) => notes.push(note) });
+  expect(notes).toEqual([expect.stringMatching(/^Text, axes/), expect.stringMatching(/^Grid/)]);
+});
+
+test('an object that only has cells is no pattern', async () => {
+  await expect(simulate({ pattern: { cells: [[1]] } as never })).rejects.toThrow(InputError);
+});
+
+test('an empty path is called empty', async () => {
+  await expect(simulate({ pattern: '' })).rejects.toThrow('expected a path, got an empty one');
+});

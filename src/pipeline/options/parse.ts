@@ -53,7 +53,9 @@ export function parseOptions<Schema extends ObjectSchema>(
   }
   const name = inner.length > 0 ? keys.join('.') : spellingOf(first);
   const isMissing = issue.path?.at(-1)?.origin === 'key';
-  const complaint = isMissing ? 'missing' : `expected ${issue.message}, got ${issue.received}`;
+  // Of an empty value, valibot reports the length.
+  const received = issue.type === 'non_empty' ? 'an empty one' : issue.received;
+  const complaint = isMissing ? 'missing' : `expected ${issue.message}, got ${received}`;
   throw new OptionError(keys, `${name}: ${complaint}`);
 }
 
