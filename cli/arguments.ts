@@ -1,6 +1,6 @@
 import yargs, { type Argv } from 'yargs';
 import manifest from '../package.json' with { type: 'json' };
-import { didYouMean, InputError, type Flag } from '../src/index.js';
+import { builtInPatterns, didYouMean, InputError, type Flag } from '../src/index.js';
 import { usageOf, type Command, type Invocation } from './command.js';
 
 const QUIET_FLAG: Flag = { name: 'quiet', key: 'quiet', help: 'Print only errors' };
@@ -53,13 +53,24 @@ export function parseArguments(args: string[], commands: readonly Command[]): Re
       isDefault ? (false as never) : command.summary,
       (builder) => declare(builder, command),
       ({ _: words, ...given }) => {
-        request = readRequest(command, words.slice(isDefault ? 0 : 1).map(String), given, args);
+        const operands = words.slice(isDefault ? 0 : 1).map(String);
+        if (command.name === '$0') refuseMissedCommand(operands, commands);
+        request = readRequest(command, operands, given, args);
       },
     );
   }
   if (!leading) parser.completion('completion', 'Print a completion script for bash or zsh');
   parser.parseSync();
   return request;
+}
+
+/** A render takes one operand, so the first of several is likely a misspelt or misplaced command. */
+function refuseMissedCommand([first, ...rest]: string[], commands: readonly Command[]): void {
+  if (rest.length === 0 || builtInPatterns.some(({ name }) => name === first)) return;
+  const names = commands.map(({ name }) => name).filter((name) => name !== '$0');
+  if (names.includes(first)) throw new InputError(`the command ${first} must come before any flag`);
+  const hint = didYouMean(first, names);
+  if (hint) throw new InputError(`unknown command ${first}`, { hint });
 }
 
 function flagsOf(command: Command): Flag[] {
@@ -101,6 +112,9 @@ function readRequest(
       throw new InputError(`unknown flag ${typed}`, {
         hint: didYouMean(`--${name}`, known) ?? 'See --help.',
       });
+    }
+    if (flag.takes && [value].flat().includes(false)) {
+      throw new InputError(`--${name} takes a value, and has no --no- form`);
     }
     // yargs would read any value but "true" as false.
     const valued = args.find((arg) => arg.startsWith(`--${name}=`) && !/=(true|false)$/.test(arg));

@@ -2,6 +2,7 @@ import {
   counted,
   flags,
   info,
+  InputError,
   LifereelError,
   OptionError,
   type PatternInfo,
@@ -31,13 +32,19 @@ export const infoCommand: Command = {
         // A bad option is the same for every file, so it ends the command.
         if (!(error instanceof LifereelError) || error instanceof OptionError) throw error;
         if (json) session.print(JSON.stringify({ file, error: error.message }));
-        else session.complain(error);
+        else session.complain(naming(file, error));
         status = 2;
       }
     }
     return status;
   },
 };
+
+/** Among many files, an error has to say whose it is. */
+function naming(file: string, error: LifereelError): LifereelError {
+  const isNamed = error.message.startsWith(file === '-' ? 'stdin' : file);
+  return isNamed ? error : new InputError(`${file}: ${error.message}`, { hint: error.hint });
+}
 
 /** JSON has integers of any size, but JSON.stringify does not write a bigint. */
 function jsonLine(file: string, facts: PatternInfo): string {

@@ -59,6 +59,8 @@ export async function resolveOutputs(
       : { target: { stream: to }, format: formatOf('the output stream', explicit) };
   });
 
+  if (isForAll) outputs.forEach(checkExtension);
+
   const inputs = await Promise.all(inputPaths.map(fileIdentity));
   const seen = new Set<unknown>();
   for (const { path = 'the output stream', target } of outputs) {
@@ -71,6 +73,15 @@ export async function resolveOutputs(
     seen.add(identity);
   }
   return outputs;
+}
+
+/** An APNG may be named `.png`. No other format goes under another's extension. */
+function checkExtension({ path = '', format }: Output): void {
+  const named = formatOf(path);
+  if (format === named || (format === 'apng' && named === 'png')) return;
+  throw new InputError(`the extension of ${path} does not go with --format ${format}`, {
+    hint: 'Leave out --format, or change the extension.',
+  });
 }
 
 /** The same for every name of an existing file. */

@@ -75,3 +75,29 @@ test.skipIf(!existsSync('/dev/full'))('when one output fails, no other is replac
   expect(files()).toEqual(['old.txt']);
   expect(readFileSync(path('old.txt'), 'utf8')).toBe('earlier');
 });
+
+test.each([
+  ['pulsar -o a.mp4 -o b.gif --format gif', 'a.mp4 does not go with --format gif'],
+  ['pulsar --no-frames -o a.gif', '--frames takes a value'],
+  ['--quiet list patterns', 'the command list must come before any flag'],
+  ['biuld scenes.yaml', 'Did you mean build?'],
+  ['lwss a.gif', 'unexpected a.gif'],
+])('%s says: %s', async (line, message) => {
+  const { run, files } = workspace();
+  expect(await run(line)).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
+  expect(files()).toEqual([]);
+});
+
+test('an APNG may be named .png', async () => {
+  const { run, path } = workspace();
+  await run('blinker -o a.png --format apng');
+  expect(readFileSync(path('a.png')).includes('acTL')).toBe(true);
+});
+
+test('info names the file whose rule it cannot run', async () => {
+  const { run, path } = workspace();
+  writeFileSync(path('odd.rle'), 'x = 3, y = 1, rule = Foo\n3o!');
+  const { stderr } = await run('info glider odd.rle missing.rle');
+  expect(stderr).toContain('lifereel: odd.rle: the rule Foo');
+  expect(stderr).toContain('lifereel: missing.rle: there is no');
+});
