@@ -4,6 +4,8 @@ import { ProgressBar } from './progress.js';
 import { closingLine, printable } from './wording.js';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+/** `timeout` and npm deliver one signal twice, and the echo must not cut the clearing up short. */
+const ECHO_MILLISECONDS = 500;
 
 /** One run of the command: its signals, its progress bar, and all that it prints. */
 export class Session {
@@ -21,8 +23,14 @@ export class Session {
         if (!this.quiet) this.bar.show(progress);
       },
     };
-    // A second signal of a kind finds no handler, and ends the process at once.
-    for (const signal of SIGNALS) process.once(signal, () => this.stop(signal));
+    for (const signal of SIGNALS) {
+      const onSignal = (): void => {
+        this.stop(signal);
+        // A later signal of this kind finds no handler, and ends the process at once.
+        setTimeout(() => process.off(signal, onSignal), ECHO_MILLISECONDS).unref();
+      };
+      process.on(signal, onSignal);
+    }
     process.stdout.on('error', (error: NodeJS.ErrnoException) => {
       if (error.code === 'EPIPE') this.stop('SIGPIPE');
     });

@@ -1,7 +1,8 @@
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { describe, expect, test, vi } from 'vitest';
-import { workspace } from '../support/command.js';
+import { LIFEREEL, workspace } from '../support/command.js';
 
 const ENDLESS = '--grid-size 500 --rule seeds --frames 100000';
 
@@ -19,6 +20,23 @@ describe.skipIf(process.platform === 'win32')('signals', () => {
     expect(await ended).toMatchObject({ status, stderr: expect.not.stringMatching(/\n\s+at /) });
     expect(files()).toEqual([name]);
     expect(readFileSync(path(name), 'utf8')).toBe('earlier');
+  });
+
+  test('a signal that comes twice still clears up', async () => {
+    const { path, files } = workspace();
+    const echo = `process.once('SIGINT', () => setImmediate(() => process.kill(process.pid, 'SIGINT')))`;
+    const preload = `--import=data:text/javascript,${encodeURIComponent(echo)}`;
+    const child = spawn(process.execPath, [
+      preload,
+      LIFEREEL,
+      ...ENDLESS.split(' '),
+      '-o',
+      path('a.gif'),
+    ]);
+    await vi.waitFor(() => expect(files()).toHaveLength(1), { timeout: 30_000 });
+    child.kill('SIGINT');
+    expect(await once(child, 'exit')).toEqual([130, null]);
+    expect(files()).toEqual([]);
   });
 
   test('a long jump answers SIGINT', async () => {
