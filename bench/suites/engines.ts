@@ -155,6 +155,17 @@ export const engineSuites: Suite[] = [
     ],
   },
   {
+    name: 'Other runs, which nothing was tuned on',
+    missing: missingGolly,
+    jobs: () => [
+      gollyFile('HashLife/gotts-dots.mc', 2 ** 40, ['HashLife']),
+      gollyFile('HashLife/catacryst.mc', 2 ** 30, ['HashLife']),
+      gollyFile('HashLife/metapixel-galaxy.mc.gz', 2 ** 22, ['HashLife']),
+      gollyFile('HashLife/linear-propagator-p237228340.mc.gz', 2 ** 24, ['HashLife']),
+      gollyFile('WireWorld/primes.mc', 2 ** 21, ['RuleLoader']),
+    ],
+  },
+  {
     name: 'The choice of engine',
     missing: missingGolly,
     jobs: () =>

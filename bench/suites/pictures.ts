@@ -52,6 +52,16 @@ function pngFrames(): Job {
   };
 }
 
+function busiestGif(): Job {
+  const ours = rendering('--grid-size 1920x1080 --cell-size 1 --frames 100', 'ours.gif');
+  return {
+    name: '1920x1080 soup, 1 px, 100 frames, GIF',
+    maxOwnMegabytes: 150,
+    ours,
+    peers: [gifsicle({ maxSize: 1.05 })],
+  };
+}
+
 function dressedGif(name: string, flags: string): Job {
   return {
     name: `1080p GIF with ${name}, 150 frames`,
@@ -92,6 +102,7 @@ export const pictureSuites: Suite[] = [
     jobs: () => [
       soupGif(),
       pngFrames(),
+      busiestGif(),
       ...Object.entries(DRESSED_SCENES).map(([name, scene]) =>
         dressedGif(name, flagsFor({ ...scene, frames: 150 })),
       ),
