@@ -19,6 +19,8 @@ export const TRIAL_SHARE = 0.12;
 export const FORESIGHT_SHARE = 0.03;
 /** A pace is trusted in full after this many generations. */
 export const TRUSTED_GENERATIONS = 1000;
+/** A pace that was timed sooner is taken to fall with the generation, by up to this factor. */
+export const MOST_CALMING = 8;
 /** The cap on the present pace over the mean one, which says that a pattern is growing. */
 export const MOST_TREND = 3;
 export const LEAST_TRIAL_MILLISECONDS = 8;
@@ -26,8 +28,8 @@ export const LEAST_TRIAL_MILLISECONDS = 8;
 export const PACE_WINDOW_MILLISECONDS = 5;
 /** One pace must beat another by this factor to count as better. */
 export const PACE_MARGIN = 1.3;
-/** The least time that is worth a change of engine, for each 32x32 block to be converted. */
-export const SWITCH_MILLISECONDS_PER_BLOCK = 0.003;
+/** What a change of engine and back costs, for each 32x32 block to be converted. */
+export const SWITCH_MILLISECONDS_PER_BLOCK = 0.015;
 /** The share of blocks that tiles are taken to step, until they have been timed. */
 export const ASSUMED_ACTIVITY = 0.5;
 /** An idle HashLife store is kept for the next trial up to this share of the memory limit. */

@@ -1,6 +1,7 @@
 import {
   FORESIGHT_SHARE,
   LEAST_TRIAL_MILLISECONDS,
+  MOST_CALMING,
   MOST_TREND,
   PACE_MARGIN,
   PACE_WINDOW_MILLISECONDS,
@@ -31,6 +32,8 @@ export class Referee {
   private coldGenerations = COLD_GENERATIONS;
   private tilePace = 0;
   private hashLifePace = Infinity;
+  /** How many times faster tiles may still have become since they were last timed. */
+  private calming = 1;
 
   constructor(private tilePacePerBlock: number) {}
 
@@ -56,6 +59,14 @@ export class Referee {
     this.record(time, generations);
     const mostCredit = Math.max(this.trialTime, TRIAL_SHARE * this.totalTime, this.credit);
     this.credit = Math.min(mostCredit, this.credit + generations * this.tilePace - time);
+    // A soup gets cheaper for both engines, so HashLife must not be judged by the tiles' old pace.
+    const gain = Math.min(
+      this.calming,
+      1 + generations / Math.max(1, this.travelled - generations),
+    );
+    this.calming /= gain;
+    this.tilePace /= gain;
+    this.tilePacePerBlock /= gain;
   }
 
   private record(time: number, generations: number): void {
@@ -71,8 +82,11 @@ export class Referee {
    */
   private foreseen(remaining: number): number {
     const { tilePace, travelled } = this;
-    const trend = Math.min(MOST_TREND, (tilePace * travelled) / (this.totalTime - this.lostTime));
-    return remaining * tilePace * trend ** 2 * Math.min(1, travelled / TRUSTED_GENERATIONS) || 0;
+    const usefulTime = Math.max(this.totalTime - this.lostTime, this.totalTime / 2);
+    const trend = Math.min(MOST_TREND, (tilePace * travelled) / usefulTime);
+    return (
+      remaining * tilePace * trend ** 2 * Math.min(1, travelled / TRUSTED_GENERATIONS) ** 2 || 0
+    );
   }
 
   private allowance(remaining: number): number {
@@ -90,6 +104,7 @@ export class Referee {
     if (!wasFaster && allowance < Math.max(least, 2 * this.trialTime)) return false;
     this.credit = this.trialTime = Math.max(least, this.trialTime, allowance);
     this.tilePacePerBlock = this.tilePace / Math.max(1, blocks);
+    this.calming = this.travelled < TRUSTED_GENERATIONS ? MOST_CALMING : 1;
     this.time = this.generations = 0;
     return true;
   }
@@ -107,7 +122,8 @@ export class Referee {
     }
     this.hashLifePace = this.time / (this.generations + leap);
     this.coldGenerations = COLD_GENERATIONS;
-    this.lostTime += Math.max(0, this.time - this.generations * this.tilePace);
+    const wayBack = (blocks * SWITCH_MILLISECONDS_PER_BLOCK) / 2;
+    this.lostTime += Math.max(0, this.time - this.generations * this.tilePace) + wayBack;
     this.time = this.generations = 0;
     return true;
   }
