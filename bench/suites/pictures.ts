@@ -2,6 +2,7 @@ import { mkdirSync, rmSync } from 'node:fs';
 import { enlarged, lifeSource, writeFfmpegSoup } from '../inputs.js';
 import { ffmpeg, findPython, flagsFor, lifereel, missingPrograms, missingPython } from '../job.js';
 import { peerScript, rendering, run, words, type Job, type Suite, type Targets } from '../job.js';
+import type { CommandLine } from '../job.js';
 import { DRESSED_SCENES } from './video.js';
 
 function gifsicle(targets: Targets): Job['peers'][number] {
@@ -109,17 +110,35 @@ function apng(name: string, flags: string): Job {
   };
 }
 
-function equalDiff(extension: string, maxTime: number): Job {
-  const [a, b] = ['a', 'b'].map((name) => `${name}.${extension}`);
+/** `makeOther` writes the second file, once the first is there. */
+function diffJob(name: string, [a, b]: string[], maxTime: number, makeOther = soupAs(b)): Job {
   const decoding = ffmpeg(`-i ${a} -i ${b} -map 0 -f null - -map 1 -f null -`);
   return {
-    name: `\`diff\` of two equal ${extension} files`,
-    prepare() {
-      for (const file of [a, b]) run(lifereel(ANIMATIONS['dense soup'], '-o', file));
-    },
+    name: `\`diff\` of ${name}`,
+    prepare: () => [soupAs(a), makeOther].forEach(run),
     ours: { name: 'lifereel', commands: [lifereel(`diff ${a} ${b} --cell-size 8`)] },
     peers: [{ name: 'ffmpeg, decoding both', commands: [decoding], targets: { maxTime } }],
   };
+}
+
+function soupAs(file: string, ...flags: string[]): CommandLine {
+  return lifereel(ANIMATIONS['dense soup'], ...flags, '-o', file);
+}
+
+function equalDiff(extension: string, maxTime: number): Job {
+  return diffJob(`two equal ${extension} files`, [`a.${extension}`, `b.${extension}`], maxTime);
+}
+
+function videoDiffs(): Job[] {
+  const beside = (name: string, file: string, make?: CommandLine): Job =>
+    diffJob(`an MP4 and ${name}`, ['a.mp4', file], 1.5, make);
+  const unlike = beside('another soup', 'other.mp4', soupAs('other.mp4', '--seed', '8'));
+  return [
+    beside('a smaller one', 'small.mp4', soupAs('small.mp4', '--quality', 'small')),
+    beside('a WebM', 'b.webm'),
+    beside("ffmpeg's encoding of it", 'again.mp4', ffmpeg('-i a.mp4 again.mp4')),
+    { ...unlike, ours: { ...unlike.ours, mayRefuse: true } },
+  ];
 }
 
 function docsGif(flags: string, isTimed = false): Job {
@@ -155,6 +174,7 @@ export const pictureSuites: Suite[] = [
       equalDiff('gif', 1),
       equalDiff('apng', 1),
       equalDiff('mp4', 1.5),
+      ...videoDiffs(),
     ],
   },
   {
