@@ -9,7 +9,12 @@ import { DIFF_OPTIONS } from '../options/table.js';
 import { isRecording, openPatternOrRecording } from '../recordings/read/index.js';
 import type { OpenOptions, RecordingSource } from '../recordings/read/index.js';
 import { CellSides, isImageSequence } from '../snapshot/cell-sides.js';
-import { openCopy, openSequence, type Comparison, type ImageSequence } from '../snapshot/index.js';
+import {
+  openSequence,
+  openVideos,
+  type Comparison,
+  type ImageSequence,
+} from '../snapshot/index.js';
 import { compare, type DiffResult } from './compare.js';
 import { checkRun, isPictures } from './open-run.js';
 
@@ -32,10 +37,7 @@ export async function diff(
   checkRun('diff: actual', actual);
   const settings = parseOptions(diffSchema, options);
   const framesPerSecond = framesPerSecondOf(settings);
-  const first = await openSide('expected', expected, settings, task);
-  const copy =
-    isImageSequence(first) && typeof actual === 'string' && (await openCopy(first, actual));
-  const second = copy || (await openSide('actual', actual, settings, task));
+  const [first, second] = await openSides(expected, actual, settings, task);
 
   if (settings.cells || !isImageSequence(first) || !isImageSequence(second)) {
     const sides = new CellSides({ ...settings, framesPerSecond }, task);
@@ -66,12 +68,29 @@ function differsInLook({ differences }: Comparison): boolean {
   return differences.length > 0 && !blamesCells;
 }
 
+type Opened = ImageSequence | RecordingStream;
+
+async function openSides(
+  expected: DiffSide,
+  actual: DiffSide,
+  options: OpenOptions,
+  task: Task,
+): Promise<Opened[]> {
+  const arePaths = typeof expected === 'string' && typeof actual === 'string';
+  const videos = arePaths && (await openVideos(expected, actual, task));
+  if (videos) return videos;
+  return [
+    await openSide('expected', expected, options, task),
+    await openSide('actual', actual, options, task),
+  ];
+}
+
 async function openSide(
   role: string,
   side: DiffSide,
   { readAs, alive }: OpenOptions,
   task: Task,
-): Promise<ImageSequence | RecordingStream> {
+): Promise<Opened> {
   const isPath = typeof side === 'string';
   if (isPath && (!existsSync(side) || (await isPictures(side)))) return openSequence(side, task);
   const name = isPath ? side : side === process.stdin ? 'stdin' : role;

@@ -6,4 +6,4 @@ export { sequenceOfClip } from './clip.js';
 export type { ImageSequence } from './sequence.js';
 export { writeJunit, type Verdict } from './report/junit.js';
 export { Report } from './report/report.js';
-export { openCopy, openSequence } from './sources.js';
+export { openSequence, openVideos } from './sources.js';

@@ -1,9 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { Mesh } from '../io/ffmpeg/middles.js';
 import { InputError } from '../model/errors.js';
 import type { Meaning } from '../model/meaning.js';
 import type { FrameView, Plan } from '../model/plan.js';
-import type { Rect } from '../model/rect.js';
+import type { Rect, Size } from '../model/rect.js';
 import { samePixels, type Colour, type Bitmap } from '../codecs/decode/bitmap.js';
+import type { CellGrid } from './compare/cell-grid.js';
 
 /** Which pixels show which cells. */
 export interface Geometry extends Omit<FrameView, 'generation'> {
@@ -25,6 +27,23 @@ export interface Facts {
 /** What each colour says of a cell. The first of its meanings gives the cell's state. */
 export type Legend = ReadonlyMap<Colour, readonly Meaning[]>;
 
+/** A video's frame with one pixel for each box of a mesh: the mean of the box's middle. */
+export interface ReducedFrame {
+  readonly means: Bitmap;
+  /** Costly, and to be asked for before the next frame. */
+  readonly bitmap: () => Promise<Bitmap>;
+}
+
+/** The ways to read less than all the pixels of a video. */
+export interface Video {
+  readonly size: Size;
+  middles(mesh: Mesh): AsyncGenerator<Bitmap, void>;
+  /** Takes the middles of every frame. */
+  withPixels(middles: AsyncIterable<Bitmap> | Bitmap[]): AsyncGenerator<ReducedFrame, void>;
+  /** The frames of these numbers, which rise. */
+  pick(indices: readonly number[]): AsyncGenerator<Bitmap, void>;
+}
+
 /** One frame of either side. Only a scene or a baseline knows its geometry and facts. */
 export interface ImageFrame {
   /** Where the frame is at hand as a PNG. Equal bytes prove equal pixels. */
@@ -37,6 +56,8 @@ export interface ImageFrame {
   readonly hash?: () => string;
   /** The pixels of a fleeting frame, without the cost of a copy. The next frame is drawn over them. */
   readonly screen?: Bitmap;
+  /** Reads a reduced video's cells without its pixels. Nothing, if that leaves any doubt. */
+  readonly readCells?: (geometry: Geometry) => { size: Size; grid: CellGrid } | undefined;
   bitmap(): Promise<Bitmap>;
 }
 
@@ -46,6 +67,7 @@ export interface ImageSequence {
   readonly lossy?: boolean;
   /** True for a video that has no alpha. */
   readonly isOpaque?: boolean;
+  readonly video?: Video;
   readonly legend?: Legend;
   readonly frameCount?: number;
   readonly framesPerSecond?: number;

@@ -6,14 +6,13 @@ import { InputError } from '../model/errors.js';
 import type { Task } from '../model/task.js';
 import { frameNumberOf, numberedName } from '../io/numbered-name.js';
 import { listPngs } from '../io/png-series.js';
-import { hasAlphaStream } from '../io/ffmpeg/alpha.js';
-import { countVideoFrames, decodeVideo, videoRate } from '../io/ffmpeg/decode.js';
 import { reading } from '../io/target.js';
 import { sequenceOfAnimation, readAnimation } from './animations.js';
 import { isBaseline, openBaseline } from './baseline/open.js';
 import { haveSameBytes, readHead, readPngFrame } from './files.js';
 import type { ImageSequence } from './sequence.js';
 import { kindOf, refuseLfsPointer } from './signature.js';
+import { openVideo } from './video.js';
 
 /** Whether a path is for `openSequence`, which also explains why WebP cannot be read. */
 export async function isPictures(path: string): Promise<boolean> {
@@ -55,13 +54,26 @@ export async function openSequence(path: string, task: Task): Promise<ImageSeque
   return animation ? sequenceOfAnimation(path, animation) : sequenceOfFiles(path, '', [path]);
 }
 
-/** The sequence of a video that has the very bytes of another, which is open already. */
-export async function openCopy(
-  original: ImageSequence,
-  path: string,
-): Promise<ImageSequence | undefined> {
-  const isCopy = original.lossy && (await haveSameBytes(original.name, path));
-  return isCopy ? { ...original, name: path, copyOf: original } : undefined;
+async function isVideo(path: string): Promise<boolean> {
+  const entry = await stat(path).catch(() => undefined);
+  return !!entry?.isFile() && kindOf(await readHead(path)) === 'video';
+}
+
+/** Nothing, unless both are videos. They are opened side by side, and equal bytes only once. */
+export async function openVideos(
+  first: string,
+  second: string,
+  task: Task,
+): Promise<ImageSequence[] | undefined> {
+  if (!(await isVideo(first)) || !(await isVideo(second))) return undefined;
+  if (await haveSameBytes(first, second)) {
+    const original = await openVideo(first, task);
+    return [original, { ...original, name: second, copyOf: original }];
+  }
+  const openings = [first, second].map((path) => openVideo(path, task));
+  // No process outlives an error, and the first side's error comes first.
+  await Promise.allSettled(openings);
+  return Promise.all(openings);
 }
 
 function sequenceOfFiles(name: string, folder: string, files: readonly string[]): ImageSequence {
@@ -70,29 +82,6 @@ function sequenceOfFiles(name: string, folder: string, files: readonly string[])
     frameCount: files.length,
     async *frames() {
       for (const file of files) yield await readPngFrame(folder ? join(folder, file) : file);
-    },
-  };
-}
-
-/** A bitmap's invisible colours are all 0. */
-function clearInvisible(pixels: Uint32Array): void {
-  for (let at = 0; at < pixels.length; at++) if (pixels[at] >>> 24 === 0) pixels[at] = 0;
-}
-
-async function openVideo(path: string, task: Task): Promise<ImageSequence> {
-  const isOpaque = !(await hasAlphaStream(path));
-  return {
-    name: path,
-    lossy: true,
-    isOpaque,
-    framesPerSecond: await videoRate(path, task),
-    countFrames: () => countVideoFrames(path, task),
-    async *frames() {
-      for await (const { width, height, rgba } of decodeVideo(path, task)) {
-        const pixels = new Uint32Array(rgba.buffer, rgba.byteOffset, width * height);
-        if (!isOpaque) clearInvisible(pixels);
-        yield { bitmap: () => Promise.resolve({ width, height, pixels }) };
-      }
     },
   };
 }

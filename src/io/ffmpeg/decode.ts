@@ -1,10 +1,11 @@
 import { access } from 'node:fs/promises';
-import { buffer, text } from 'node:stream/consumers';
+import { buffer } from 'node:stream/consumers';
 import { InputError, OutputError } from '../../model/errors.js';
 import type { Size } from '../../model/rect.js';
 import type { Task } from '../../model/task.js';
 import { reading } from '../target.js';
 import { hasAlphaStream } from './alpha.js';
+import { middlesFilter, TO_RGBA, type Mesh } from './middles.js';
 import { fileUrl, startFfmpeg, STDOUT, words } from './process.js';
 import { findFfmpeg } from './program.js';
 
@@ -13,7 +14,8 @@ export interface DecodedFrame extends Size {
 }
 
 const PAM_HEADER = /^P7\nWIDTH (\d+)\nHEIGHT (\d+)\n[^]*?ENDHDR\n/;
-const MAX_PAM_HEADER_BYTES = 128;
+const MAX_HEADER_BYTES = 128;
+const STEADY_RATE = 25;
 
 /** Splits a stream of PAM pictures, each of which is a text header and then its pixels. */
 async function* pamFrames(chunks: AsyncIterable<Buffer>): AsyncGenerator<DecodedFrame, void> {
@@ -24,7 +26,7 @@ async function* pamFrames(chunks: AsyncIterable<Buffer>): AsyncGenerator<Decoded
     unread = unread.length > 0 ? Buffer.concat([unread, chunk]) : chunk;
     while (unread.length > 0) {
       if (!frame) {
-        const header = PAM_HEADER.exec(unread.toString('latin1', 0, MAX_PAM_HEADER_BYTES));
+        const header = PAM_HEADER.exec(unread.toString('latin1', 0, MAX_HEADER_BYTES));
         if (!header) break;
         const [width, height] = [Number(header[1]), Number(header[2])];
         frame = { width, height, rgba: new Uint8Array(4 * width * height) };
@@ -63,7 +65,7 @@ async function* converted(
 
 /** A steady rate in place of the file's timestamps keeps ffmpeg from repeating or dropping frames. */
 async function everyFrame(path: string): Promise<string> {
-  return (await hasAlphaStream(path)) ? '-r 25 -c:v libvpx-vp9' : '-r 25';
+  return `-r ${STEADY_RATE}${(await hasAlphaStream(path)) ? ' -c:v libvpx-vp9' : ''}`;
 }
 
 /** Decodes every frame, and takes one byte of each. */
@@ -72,16 +74,54 @@ export async function countVideoFrames(path: string, task: Task): Promise<number
   return (await buffer(converted(path, { input: await everyFrame(path), output }, task))).length;
 }
 
-/** Every frame of a video, once each, converted to RGB as its colour tags say. */
-export async function* decodeVideo(path: string, task: Task): AsyncGenerator<DecodedFrame, void> {
-  const convert = '-vf scale=flags=neighbor+accurate_rnd+full_chroma_int -pix_fmt rgba';
-  const options = { input: await everyFrame(path), output: `${convert} -c:v pam -f image2pipe` };
-  yield* pamFrames(converted(path, options, task));
+async function* filtered(
+  path: string,
+  options: string,
+  task: Task,
+): AsyncGenerator<DecodedFrame, void> {
+  const output = `${options} -c:v pam -f image2pipe`;
+  yield* pamFrames(converted(path, { input: await everyFrame(path), output }, task));
 }
 
-/** Frames a second, which the header of a YUV4MPEG stream states as a fraction. */
+/** Every frame of a video, once each, converted to RGB as its colour tags say. */
+export function decodeVideo(path: string, task: Task): AsyncGenerator<DecodedFrame, void> {
+  return filtered(path, `-vf ${TO_RGBA}`, task);
+}
+
+/** The frames whose number `n` meets a condition. New timestamps leave no gaps to be filled. */
+export function decodeWhere(
+  path: string,
+  condition: string,
+  task: Task,
+): AsyncGenerator<DecodedFrame, void> {
+  return filtered(path, `-vf select='${condition}',setpts=N/${STEADY_RATE}/TB,${TO_RGBA}`, task);
+}
+
+/** Every frame, with one pixel for each box of a mesh. That is too little work for threads to share. */
+export function decodeMiddles(
+  path: string,
+  size: Size,
+  mesh: Mesh,
+  task: Task,
+): AsyncGenerator<DecodedFrame, void> {
+  return filtered(path, `-filter_threads 1 -vf ${middlesFilter(size, mesh)}`, task);
+}
+
+/** What the header of a YUV4MPEG stream states. A video without frames has none. */
+export async function probeVideo(
+  path: string,
+  task: Task,
+): Promise<{ size?: Size; framesPerSecond?: number }> {
+  const output = '-frames:v 1 -pix_fmt yuv420p -f yuv4mpegpipe';
+  const stream = await buffer(converted(path, { input: '-an', output }, task));
+  const header = / W(\d+) H(\d+) F(\d+):(\d+) /.exec(
+    stream.toString('latin1', 0, MAX_HEADER_BYTES),
+  );
+  if (!header) return {};
+  const [width, height, frames, seconds] = header.slice(1).map(Number);
+  return { size: { width, height }, framesPerSecond: frames / seconds };
+}
+
 export async function videoRate(path: string, task: Task): Promise<number | undefined> {
-  const output = '-frames:v 1 -s 2x2 -pix_fmt yuv420p -f yuv4mpegpipe';
-  const rate = / F(\d+):(\d+) /.exec(await text(converted(path, { input: '-an', output }, task)));
-  return rate ? Number(rate[1]) / Number(rate[2]) : undefined;
+  return (await probeVideo(path, task)).framesPerSecond;
 }

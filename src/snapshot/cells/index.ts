@@ -11,6 +11,7 @@ import { findGrid, type GridHints } from './find-grid.js';
 import { knownCells } from './known-cells.js';
 import { polarityOf } from './polarity.js';
 import { readSides, type Reading } from './reading.js';
+import { framesWithSides } from './reduced.js';
 import { sampleFrames } from './samples.js';
 
 export type { GridHints };
@@ -37,6 +38,11 @@ function noGrid(name: string, { gridSize, crop }: GridHints): InputError {
   });
 }
 
+function requireSize(frame: string, bitmap: Bitmap, size: Size): Bitmap {
+  if (sameSize(bitmap, size)) return bitmap;
+  throw new InputError(`${frame} is ${sizeText(bitmap)} pixels, not ${sizeText(size)}`);
+}
+
 async function* cellsOf(
   sequence: ImageSequence,
   size: Size,
@@ -46,20 +52,17 @@ async function* cellsOf(
 ): AsyncGenerator<CellMatrix, void> {
   const { x, y } = reading.lattice;
   let index = 0;
-  for await (const image of sequence.frames()) {
+  for await (const image of framesWithSides(sequence, reading)) {
     await yieldToEventLoop(task);
-    const bitmap = await image.bitmap();
     const frame = `frame ${index++} of ${sequence.name}`;
-    if (!sameSize(bitmap, size)) {
-      throw new InputError(`${frame} is ${sizeText(bitmap)} pixels, not ${sizeText(size)}`);
-    }
-    const sides = readSides(bitmap, reading);
+    const sides = image.sides ?? readSides(requireSize(frame, await image.bitmap(), size), reading);
     if (!sides) {
       throw new InputError(`cannot make out the cells in ${frame}`, {
         hint: `${CLEAR_CELLS} Draw them larger, or save PNG frames.`,
       });
     }
-    yield { width: x.count, height: y.count, states: sides.map((side) => +(side === alive)) };
+    if (alive === 0) for (let cell = 0; cell < sides.length; cell++) sides[cell] ^= 1;
+    yield { width: x.count, height: y.count, states: sides };
   }
 }
 

@@ -55,6 +55,7 @@ function edgeSums(samples: readonly Bitmap[], area: Rect, axis: Axis): Float64Ar
     for (let y = isAcross ? 0 : 1; y < area.height; y++) {
       const row = (area.y + y) * width + area.x;
       for (let x = isAcross ? 1 : 0; x < area.width; x++) {
+        if (pixels[row + x] === pixels[row + x - back]) continue;
         const step = contrast(pixels[row + x], pixels[row + x - back]);
         if (step > NOISE) sums[isAcross ? x : y] += step * step;
       }

@@ -1,6 +1,6 @@
 import { sameSize, type Bitmap, type Colour } from '../../codecs/decode/bitmap.js';
 import { yieldToEventLoop, type Task } from '../../model/task.js';
-import { noFrames, type ImageFrame, type ImageSequence } from '../sequence.js';
+import { noFrames, type ImageFrame, type ImageSequence, type Video } from '../sequence.js';
 
 const MOST_SAMPLES = 18;
 
@@ -17,18 +17,32 @@ export function contrast(a: Colour, b: Colour): number {
   return most;
 }
 
+const isDue = (index: number, stride: number): boolean => index === 1 || index % stride === 0;
+
+/** Counting a video's frames costs far less than taking them all. */
+async function sampleVideo(video: Video, frameCount: number): Promise<Bitmap[]> {
+  let indices = [...Array(frameCount).keys()];
+  for (let stride = 2; indices.length > MOST_SAMPLES; stride *= 2) {
+    indices = indices.filter((index) => isDue(index, stride));
+  }
+  const bitmaps: Bitmap[] = [];
+  for await (const bitmap of video.pick(indices)) bitmaps.push(bitmap);
+  return bitmaps;
+}
+
 /** The first two frames, and a bounded number spread over the rest. */
 export async function sampleFrames(sequence: ImageSequence, task: Task): Promise<Bitmap[]> {
+  const { video, countFrames } = sequence;
+  if (video && countFrames) return sampleVideo(video, await countFrames());
   let kept: { index: number; image: ImageFrame }[] = [];
   let [index, stride] = [0, 1];
-  const isDue = (at: number): boolean => at === 1 || at % stride === 0;
   for await (const image of sequence.frames()) {
     await yieldToEventLoop(task);
-    if (isDue(index)) kept.push({ index, image });
+    if (isDue(index, stride)) kept.push({ index, image });
     index++;
     if (kept.length <= MOST_SAMPLES) continue;
     stride *= 2;
-    kept = kept.filter((sample) => isDue(sample.index));
+    kept = kept.filter((sample) => isDue(sample.index, stride));
   }
   if (kept.length === 0) throw noFrames(sequence);
   const bitmaps: Bitmap[] = [];

@@ -15,13 +15,21 @@ export type Shades = Float32Array;
 
 function addShade(shades: Shades, at: number, colour: Colour, weight: number): void {
   const alpha = colour >>> 24;
-  const [red, green, blue] = [colour & 255, (colour >>> 8) & 255, (colour >>> 16) & 255];
+  const red = colour & 255;
+  const green = (colour >>> 8) & 255;
+  const blue = (colour >>> 16) & 255;
   const luma = 0.299 * red + 0.587 * green + 0.114 * blue;
   const opacity = (weight * alpha) / 255;
   shades[at] += opacity * luma;
   shades[at + 1] += opacity * CHROMA_WEIGHT * (blue - luma);
   shades[at + 2] += opacity * CHROMA_WEIGHT * (red - luma);
   shades[at + 3] += weight * alpha;
+}
+
+export function shadeOf(colour: Colour): Shades {
+  const shade = new Float32Array(CHANNELS);
+  addShade(shade, 0, colour, 1);
+  return shade;
 }
 
 /** From one shade to the shade of a cell. */
@@ -49,7 +57,9 @@ export function shadesAt(bitmap: Bitmap, lattice: Lattice, dx = 0, dy = 0, radiu
   const shades = new Float32Array(CHANNELS * lattice.x.count * lattice.y.count);
   let at = 0;
   for (const [top, bottom] of spans(lattice.y, dy, radius)) {
-    for (const [left, right] of columns) {
+    for (let column = 0; column < columns.length; column++) {
+      const left = columns[column][0];
+      const right = columns[column][1];
       const weight = 1 / ((bottom - top + 1) * (right - left + 1));
       for (let y = top; y <= bottom; y++) {
         for (let x = left; x <= right; x++) addShade(shades, at, pixels[y * width + x], weight);
@@ -71,8 +81,8 @@ export function flanksOf(bitmap: Bitmap, lattice: Lattice): Shades[] {
 
 export type ShadePair = readonly [Shades, Shades];
 
-export const nearer = ([a, b]: ShadePair, shades: Shades, cell = 0): number =>
-  distance(a, shades, cell) <= distance(b, shades, cell) ? 0 : 1;
+export const nearer = (pair: ShadePair, shades: Shades, cell = 0): number =>
+  distance(pair[0], shades, cell) <= distance(pair[1], shades, cell) ? 0 : 1;
 
 export function forEachCell(
   frames: readonly Shades[],

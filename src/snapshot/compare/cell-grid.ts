@@ -1,5 +1,5 @@
 import { project } from '../../frame/projection.js';
-import { intersection, rectBetween, type Point, type Rect } from '../../model/rect.js';
+import { intersection, rectBetween, type Point, type Rect, type Size } from '../../model/rect.js';
 import type { Geometry } from '../sequence.js';
 import type { Colour, Bitmap } from '../../codecs/decode/bitmap.js';
 import { Tiles } from './tiles.js';
@@ -28,6 +28,8 @@ export interface CellGrid {
   /** Where the blocks lie, unless they are squares. */
   readonly tiles?: Tiles;
 }
+
+export type Layout = Omit<CellGrid, 'colours'>;
 
 /** Says which colour the pixels of a cell stand for. */
 export interface CellReader {
@@ -71,13 +73,22 @@ function axisOf(geometry: Geometry, axis: 'x' | 'y', limit: number, narrowest: n
   return { first, count: Math.max(0, edges.length - 1), edges };
 }
 
+/** Where square cells lie in a picture of this size. */
+export function layoutOf(size: Size, geometry: Geometry, reader: CellReader): Layout {
+  // What the viewport leaves of a large cell may be nothing but its grid lines.
+  const narrowest = Math.max(reader.narrowest, geometry.scale >= SMALLEST_RULED_CELL ? 3 : 1);
+  const x = axisOf(geometry, 'x', size.width, narrowest);
+  const y = axisOf(geometry, 'y', size.height, narrowest);
+  const layout = { x, y, span: 2 ** geometry.level };
+  const { marked } = geometry;
+  return marked ? { ...layout, hidden: hiddenBy(marked, layout, reader) } : layout;
+}
+
 export function readGrid(bitmap: Bitmap, geometry: Geometry, reader: CellReader): CellGrid {
   if (geometry.lattice)
     return readTiles(bitmap, new Tiles(geometry, geometry.lattice, bitmap), geometry, reader);
-  // What the viewport leaves of a large cell may be nothing but its grid lines.
-  const narrowest = Math.max(reader.narrowest, geometry.scale >= SMALLEST_RULED_CELL ? 3 : 1);
-  const x = axisOf(geometry, 'x', bitmap.width, narrowest);
-  const y = axisOf(geometry, 'y', bitmap.height, narrowest);
+  const layout = layoutOf(bitmap, geometry, reader);
+  const { x, y } = layout;
   const colours = new Uint32Array(x.count * y.count);
   for (let row = 0, index = 0; row < y.count; row++) {
     const [top, bottom] = [y.edges[row], y.edges[row + 1]];
@@ -85,8 +96,7 @@ export function readGrid(bitmap: Bitmap, geometry: Geometry, reader: CellReader)
       colours[index++] = reader.read(bitmap, x.edges[column], top, x.edges[column + 1], bottom);
     }
   }
-  const grid = { x, y, span: 2 ** geometry.level, colours };
-  return geometry.marked ? { ...grid, hidden: hiddenBy(geometry.marked, grid, reader) } : grid;
+  return { ...layout, colours };
 }
 
 function readTiles(
@@ -115,7 +125,7 @@ function readTiles(
   return { x, y, span: 2 ** level, colours, hidden, tiles };
 }
 
-function hiddenBy(marked: readonly Rect[], grid: CellGrid, reader: CellReader): Uint8Array {
+function hiddenBy(marked: readonly Rect[], grid: Layout, reader: CellReader): Uint8Array {
   const blocksUnder = ({ edges, count }: Axis, start: number, length: number): number[] =>
     [...Array(count).keys()].filter((block) => {
       const [from, to] = [edges[block], edges[block + 1]];
@@ -125,7 +135,7 @@ function hiddenBy(marked: readonly Rect[], grid: CellGrid, reader: CellReader): 
         : [from, to];
       return first < start + length && end > start;
     });
-  const hidden = new Uint8Array(grid.colours.length);
+  const hidden = new Uint8Array(grid.x.count * grid.y.count);
   for (const { x, y, width, height } of marked) {
     const columns = blocksUnder(grid.x, x, width);
     for (const row of blocksUnder(grid.y, y, height)) {
@@ -153,24 +163,52 @@ export function areaAt({ x, y, tiles }: CellGrid, index: number): Rect {
 }
 
 /**
- * Visits each block that both grids show clear of marks, by its index in each, while `visit`
- * returns true. Block p of `a` is paired with block p + `offset` of `b`.
+ * Visits each row of blocks that both grids show, by the index of its first block in each, while
+ * `visit` returns true. Block p of `a` is paired with block p + `offset` of `b`.
  */
-export function everyPair(
+function everyRow(
   a: CellGrid,
   b: CellGrid,
-  visit: (indexInA: number, indexInB: number) => boolean,
+  visit: (startInA: number, startInB: number, length: number) => boolean,
   offset: Point = { x: 0, y: 0 },
 ): boolean {
   const dx = a.x.first + offset.x - b.x.first;
   const dy = a.y.first + offset.y - b.y.first;
   const [left, right] = [Math.max(0, -dx), Math.min(a.x.count, b.x.count - dx)];
   for (let row = Math.max(0, -dy); row < Math.min(a.y.count, b.y.count - dy); row++) {
-    for (let column = left; column < right; column++) {
-      const i = row * a.x.count + column;
-      const j = (row + dy) * b.x.count + column + dx;
-      if (!a.hidden?.[i] && !b.hidden?.[j] && !visit(i, j)) return false;
-    }
+    const [i, j] = [row * a.x.count + left, (row + dy) * b.x.count + left + dx];
+    if (!visit(i, j, right - left)) return false;
   }
   return true;
+}
+
+/** Visits each block that both grids show clear of marks, while `visit` returns true. */
+export function everyPair(
+  a: CellGrid,
+  b: CellGrid,
+  visit: (indexInA: number, indexInB: number) => boolean,
+  offset?: Point,
+): boolean {
+  const visitRow = (i: number, j: number, length: number): boolean => {
+    for (const end = i + length; i < end; i++, j++) {
+      if (!a.hidden?.[i] && !b.hidden?.[j] && !visit(i, j)) return false;
+    }
+    return true;
+  };
+  return everyRow(a, b, visitRow, offset);
+}
+
+/** Visits those of the pairs whose colours differ. */
+export function forEachUnlike(
+  a: CellGrid,
+  b: CellGrid,
+  visit: (indexInA: number, indexInB: number) => void,
+): void {
+  everyRow(a, b, (i, j, length) => {
+    const [was, is] = [a.colours, b.colours];
+    for (const end = i + length; i < end; i++, j++) {
+      if (was[i] !== is[j] && !a.hidden?.[i] && !b.hidden?.[j]) visit(i, j);
+    }
+    return true;
+  });
 }

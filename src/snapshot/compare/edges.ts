@@ -1,6 +1,6 @@
 import type { Rect, Size } from '../../model/rect.js';
 import type { Geometry } from '../sequence.js';
-import { sameSize, type Bitmap } from '../../codecs/decode/bitmap.js';
+import { bytesOf, sameSize, type Bitmap } from '../../codecs/decode/bitmap.js';
 import { gapOf, interiorOf, originOf, pitchOf, placesOf, withoutMargins } from './lattice.js';
 import type { Profile, Ruler } from './lattice.js';
 
@@ -35,7 +35,9 @@ function blankProfiles({ width, height }: Size): Profile[] {
   }));
 }
 
-function count([columns, rows]: Profile[], x: number, y: number, sides: number): void {
+function count(profiles: Profile[], x: number, y: number, sides: number): void {
+  const columns = profiles[0];
+  const rows = profiles[1];
   if (sides & WEST) {
     columns.edges[x]++;
     rows.crossings[y]++;
@@ -59,18 +61,28 @@ export class EdgeHistogram {
     this.sides = new Uint8Array(size.width * size.height);
   }
 
-  add({ width, height, pixels }: Bitmap): void {
-    if (!sameSize({ width, height }, this.size)) return;
+  add(bitmap: Bitmap): void {
+    if (!sameSize(bitmap, this.size)) return;
     this.frameCount++;
     this.measured = undefined;
-    for (let y = 0, i = 0; y < height; y++) {
-      for (let x = 0; x < width; x++, i++) {
-        const west = x > 0 && pixels[i] !== pixels[i - 1] ? WEST : 0;
-        const sides = west | (y > 0 && pixels[i] !== pixels[i - width] ? NORTH : 0);
-        if (sides === 0) continue;
-        this.sides[i] |= sides;
-        count(this.totals, x, y, sides);
+    const { width, height, pixels } = bitmap;
+    const bytes = bytesOf(bitmap);
+    const mark = (x: number, y: number, side: number): void => {
+      this.sides[y * width + x] |= side;
+      count(this.totals, x, y, side);
+    };
+    const changes: number[] = [];
+    for (let y = 0, row = 0; y < height; y++, row += width) {
+      // Most rows repeat the one above, and so do their edges.
+      const at = 4 * row;
+      if (y === 0 || bytes.compare(bytes, at - 4 * width, at, at, at + 4 * width) !== 0) {
+        changes.length = 0;
+        for (let x = 0, i = row; x < width; x++, i++) {
+          if (x > 0 && pixels[i] !== pixels[i - 1]) changes.push(x);
+          if (y > 0 && pixels[i] !== pixels[i - width]) mark(x, y, NORTH);
+        }
       }
+      for (const x of changes) mark(x, y, WEST);
     }
   }
 

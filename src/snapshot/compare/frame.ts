@@ -5,7 +5,7 @@ import type { Point, Size } from '../../model/rect.js';
 import type { Geometry } from '../sequence.js';
 import type { Bitmap, Colour } from '../../codecs/decode/bitmap.js';
 import { fillRect, forEachDifference, hexOf, sameSize } from '../../codecs/decode/bitmap.js';
-import { areaAt, cellAt, everyPair, shapeAt, type CellGrid } from './cell-grid.js';
+import { areaAt, cellAt, forEachUnlike, shapeAt, type CellGrid } from './cell-grid.js';
 import { inCommonColours } from './colouring.js';
 import { MIXED } from './lossy.js';
 import { nearColour } from './near-colours.js';
@@ -25,8 +25,8 @@ export interface Verdict {
   readonly difference: Omit<FrameDifference, 'frame'> | null;
   /** Whether the difference is within the tolerances. */
   readonly tolerated: boolean;
-  /** One `MARK` for each pixel of the expected image. */
-  readonly mask: Uint8Array;
+  /** One `MARK` for each pixel of the expected image. A video has one only on request. */
+  readonly mask?: Uint8Array;
   /** In common colours. Absent where the two sides' cells cannot be paired. */
   readonly grids?: Change<CellGrid>;
 }
@@ -35,24 +35,27 @@ export function compareFrame(
   pair: Change<ParsedFrame>,
   { noisy, knowsCells }: ParseSettings,
   { maxDiffCells = 0, maxDiffPixels = 0 }: Tolerances,
+  needsMask: boolean,
 ): Verdict {
   const { expected, actual } = pair;
   const exact = !noisy;
-  const size = sizeChange(expected.bitmap, actual.bitmap, exact);
+  const size = sizeChange(expected.size, actual.size, exact);
   const view = changeOf(viewOf(expected.geometry), viewOf(actual.geometry));
   const facts = expected.facts && actual.facts && changeOf(expected.facts, actual.facts);
   const hash = expected.hash && actual.hash ? changeOf(expected.hash, actual.hash) : undefined;
-  const mask = new Uint8Array(expected.bitmap.pixels.length);
+  const { width, height } = expected.size;
+  const mask = exact || needsMask ? new Uint8Array(width * height) : undefined;
 
   // A geometry that is borrowed or inferred says nothing of an image of another size.
   const canPair =
     expected.grid.span === actual.grid.span && (!size || expected.geometry !== actual.geometry);
   const unpaired = { expected: expected.grid, actual: actual.grid };
   const grids = canPair ? (exact ? inCommonColours(pair) : unpaired) : undefined;
-  const found = grids && compareCells(pair, grids, knowsCells ? mask : undefined);
-  const cells = knowsCells ? found?.cells : undefined;
-  const colours = found?.colours;
-  const pixels = exact && !size ? comparePixels(expected.bitmap, actual.bitmap, mask) : undefined;
+  const { cells, colours } = grids ? compareCells(pair, grids, knowsCells, mask) : {};
+  const pixels =
+    expected.bitmap && actual.bitmap && mask && !size
+      ? comparePixels(expected.bitmap, actual.bitmap, mask)
+      : undefined;
 
   const cellCount = cells?.count ?? 0;
   const isSameWorld = !facts && !hash;
@@ -99,23 +102,30 @@ function sizeChange(expected: Size, actual: Size, exact: boolean): Change<Size> 
 function compareCells(
   pair: Change<ParsedFrame>,
   grids: Change<CellGrid>,
+  knowsCells: boolean,
   mask?: Uint8Array,
 ): Pick<FrameDifference, 'cells' | 'colours'> {
-  const { grid, bitmap } = pair.expected;
+  const { grid, size } = pair.expected;
+  const other = pair.actual.grid;
   const first: CellChange[] = [];
   const recoloured = new Map<Colour, Colour>();
   let count = 0;
-  everyPair(grids.expected, grids.actual, (i, j) => {
-    const [was, is] = [grid.colours[i], pair.actual.grid.colours[j]];
-    if (grids.expected.colours[i] === grids.actual.colours[j]) {
-      if (was !== is && recoloured.size < LISTED) recoloured.set(was, is);
-    } else if (mask) {
-      const area = areaAt(grid, i);
-      if (count++ < LISTED) first.push({ ...cellAt(grid, i), ...namesOf(pair, was, is), area });
-      for (const part of shapeAt(grid, i, SPILL)) fillRect(mask, bitmap.width, part, MARK.cell);
+  const markCell = (i: number, j: number): void => {
+    if (count++ < LISTED) {
+      const names = namesOf(pair, grid.colours[i], other.colours[j]);
+      first.push({ ...cellAt(grid, i), ...names, area: areaAt(grid, i) });
     }
-    return true;
-  });
+    if (!mask) return;
+    for (const part of shapeAt(grid, i, SPILL)) fillRect(mask, size.width, part, MARK.cell);
+  };
+  if (knowsCells) forEachUnlike(grids.expected, grids.actual, markCell);
+  if (grids.expected !== grid || grids.actual !== other) {
+    forEachUnlike(grid, other, (i, j) => {
+      if (recoloured.size === LISTED || grids.expected.colours[i] !== grids.actual.colours[j])
+        return;
+      recoloured.set(grid.colours[i], other.colours[j]);
+    });
+  }
   const colours = [...recoloured].map(([was, is]) => ({ expected: hexOf(was), actual: hexOf(is) }));
   return {
     cells: count > 0 ? { count, span: grid.span, first } : undefined,

@@ -3,6 +3,7 @@ import type { Size } from '../../model/rect.js';
 import { yieldToEventLoop, type Task } from '../../model/task.js';
 import { noFrames, type Geometry, type ImageSequence } from '../sequence.js';
 import { sameSize, type Colour, type Bitmap } from '../../codecs/decode/bitmap.js';
+import { ColourCounter } from './by-colour.js';
 import { readGrid } from './cell-grid.js';
 import { EdgeHistogram, squareCells } from './edges.js';
 import {
@@ -30,6 +31,7 @@ export async function inferGeometry(
 ): Promise<Geometry & { readonly gap?: number }> {
   if (guide.lossy) {
     requireCellSize(cellSize);
+    if (guide.video) return squareCells(guide.video.size, cellSize);
     for await (const bitmap of bitmapsOf(guide, task)) return squareCells(bitmap, cellSize);
     throw noFrames(guide);
   }
@@ -47,19 +49,23 @@ export async function inferGeometry(
   return { ...histogram.geometry(cellSize ?? found), gap: histogram.gap(found) };
 }
 
-export async function inferColours(
+/** How often each colour, or each noisy shade, fills a cell. */
+export async function countShades(
   guide: ImageSequence,
   geometry: Geometry,
   task: Task,
-): Promise<Colour[]> {
+): Promise<Map<Colour, number>> {
   const reader = guide.lossy ? MEAN_READER : CLEAN_READER;
-  const counts = new Map<Colour, number>();
+  const counter = new ColourCounter();
   let size: Size | undefined;
   for await (const bitmap of bitmapsOf(guide, task)) {
     if (!sameSize(bitmap, (size ??= bitmap))) continue;
-    const { colours } = readGrid(bitmap, geometry, reader);
-    for (const colour of colours) counts.set(colour, (counts.get(colour) ?? 0) + 1);
+    counter.add(readGrid(bitmap, geometry, reader).colours);
   }
+  return counter.totals();
+}
+
+export function inferColours(guide: ImageSequence, counts: ReadonlyMap<Colour, number>): Colour[] {
   const colours = guide.lossy ? coloursAmong(counts) : [...counts.keys()];
   if (colours.length > (guide.lossy ? 1 : 0)) return colours;
   throw cannotJudge(`no two colours can be told apart in ${guide.name}`, CELL_SIZE_HINT);
@@ -79,9 +85,10 @@ export async function countEdges(
   return histogram;
 }
 
+/** Each is valid until the next. */
 async function* bitmapsOf(sequence: ImageSequence, task: Task): AsyncGenerator<Bitmap> {
-  for await (const image of sequence.frames()) {
+  for await (const image of sequence.frames(true)) {
     await yieldToEventLoop(task);
-    yield image.bitmap();
+    yield image.screen ?? image.bitmap();
   }
 }

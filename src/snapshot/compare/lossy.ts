@@ -3,6 +3,7 @@
 import { hasAlpha, luma } from '../../model/colour.js';
 import { InputError } from '../../model/errors.js';
 import { hexOf, pack, unpack, type Colour } from '../../codecs/decode/bitmap.js';
+import { colourMapper } from './by-colour.js';
 import { CENTRE_READER, type CellReader } from './cell-grid.js';
 
 export const SMALLEST_CELL = 4;
@@ -16,6 +17,17 @@ const RAREST_COLOUR = 0.02;
 
 /** A cell of several colours. No image holds this value, since invisible colours are all 0. */
 export const MIXED: Colour = 1;
+
+/** A mean from ffmpeg that the cell's own pixels have to settle. */
+export const DOUBTFUL: Colour = 2;
+/** How far a mean from ffmpeg may be from ours: it clips after averaging, and rounds the middle. */
+const LEEWAY = 12;
+
+export interface NoisyReader extends CellReader {
+  readonly inParts: boolean;
+  /** What `read` would give for cells with these means from ffmpeg, or else `DOUBTFUL`. */
+  snapSurely(means: Uint32Array): Uint32Array;
+}
 
 export function cannotJudge(reason: string, hint: string): InputError {
   return new InputError(`video cannot be compared: ${reason}`, { hint });
@@ -114,7 +126,7 @@ function requireDistinct(palette: readonly Colour[]): void {
  * Reads a cell as the nearest colour of the palette, or as its own shade when none is near. An
  * inferred cell size may be a multiple of the true one, so such cells are read `inParts`.
  */
-export function snappingReader(palette: readonly Colour[], inParts: boolean): CellReader {
+export function snappingReader(palette: readonly Colour[], inParts: boolean): NoisyReader {
   requireDistinct(palette);
   // With one colour, nothing says how near the colour of a wrong cell would be.
   const reach = palette.length > 1 ? MOST_NOISE : CLOSEST_COLOURS / 2;
@@ -127,6 +139,16 @@ export function snappingReader(palette: readonly Colour[], inParts: boolean): Ce
     }
     return nearest;
   }
+
+  function snapWithLeeway(shade: Colour): Colour {
+    if (shade >>> 24 < 255) return DOUBTFUL;
+    const distances = palette.map((colour) => distance(colour, shade));
+    const [least, next = Infinity] = distances.sort((a, b) => a - b);
+    const isNear = least < reach - LEEWAY && next - least > 2 * LEEWAY;
+    return isNear || least > reach + LEEWAY ? snap(shade) : DOUBTFUL;
+  }
+
+  const snapSurely = colourMapper(snapWithLeeway);
 
   const readWhole: CellReader['read'] = (bitmap, left, top, right, bottom) =>
     snap(meanOfMiddle(bitmap, left, top, right, bottom));
@@ -142,5 +164,5 @@ export function snappingReader(palette: readonly Colour[], inParts: boolean): Ce
     return whole;
   };
 
-  return { narrowest: SMALLEST_CELL, read: inParts ? readInParts : readWhole };
+  return { narrowest: SMALLEST_CELL, read: inParts ? readInParts : readWhole, inParts, snapSurely };
 }

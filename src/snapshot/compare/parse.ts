@@ -1,24 +1,21 @@
 // How the images of two sides become grids: where the cells lie, and how one is read.
 import { InputError } from '../../model/errors.js';
+import type { Size } from '../../model/rect.js';
 import type { Task } from '../../model/task.js';
 import { hashesOf } from '../sequence.js';
 import type { Geometry, Facts, ImageFrame, ImageSequence, Legend } from '../sequence.js';
 import type { Bitmap } from '../../codecs/decode/bitmap.js';
 import { CENTRE_READER, readGrid, type CellGrid, type CellReader } from './cell-grid.js';
 import { squareCells } from './edges.js';
-import {
-  CLEAN_READER,
-  requireLargeCells,
-  requireOpaque,
-  SMALLEST_CELL,
-  snappingReader,
-} from './lossy.js';
+import { CLEAN_READER, requireLargeCells } from './lossy.js';
 import type { Change } from './result.js';
-import { CELL_SIZE_HINT, inferGeometry, inferColours, countEdges } from './infer.js';
+import { CELL_SIZE_HINT, countEdges } from './infer.js';
 
 /** A frame, with the cells that were read from its pixels. */
 export interface ParsedFrame {
-  readonly bitmap: Bitmap;
+  readonly size: Size;
+  /** Only where both sides are lossless. */
+  readonly bitmap?: Bitmap;
   readonly geometry: Geometry;
   readonly grid: CellGrid;
   readonly facts?: Facts;
@@ -41,19 +38,35 @@ export interface ParseSettings {
 /** Enough to show the cells of a lossless side, without decoding all of it twice. */
 const SAMPLED_FRAMES = 16;
 
+async function readFrame(
+  frame: ImageFrame,
+  geometry: Geometry,
+  noisy?: CellReader,
+  isLossy?: boolean,
+): Promise<Pick<ParsedFrame, 'size' | 'bitmap' | 'grid'>> {
+  if (!noisy) {
+    const bitmap = await frame.bitmap();
+    return { size: bitmap, bitmap, grid: readGrid(bitmap, geometry, CENTRE_READER) };
+  }
+  requireLargeCells(geometry.scale);
+  const cells = frame.readCells?.(geometry);
+  if (cells) return cells;
+  const bitmap = frame.screen ?? (await frame.bitmap());
+  return { size: bitmap, grid: readGrid(bitmap, geometry, isLossy ? noisy : CLEAN_READER) };
+}
+
 export async function parseFrames(
   frames: Change<ImageFrame>,
   sides: Change<ImageSequence>,
   { noisy, geometry: fallback }: ParseSettings,
 ): Promise<Change<ParsedFrame>> {
   const parse = async (side: keyof typeof sides, other: ImageFrame): Promise<ParsedFrame> => {
-    const bitmap = await frames[side].bitmap();
-    const { facts, geometry = other.geometry ?? fallback } = frames[side];
+    const frame = frames[side];
+    const { facts, geometry = other.geometry ?? fallback } = frame;
     const { lossy, legend } = sides[side];
     if (!geometry) throw new Error('a frame has no geometry');
-    if (noisy) requireLargeCells(geometry.scale);
-    const grid = readGrid(bitmap, geometry, !noisy ? CENTRE_READER : lossy ? noisy : CLEAN_READER);
-    return { bitmap, geometry, grid, facts, hash: hashesOf(frames[side], other)?.[0], legend };
+    const cells = await readFrame(frame, geometry, noisy, lossy);
+    return { ...cells, geometry, facts, hash: hashesOf(frame, other)?.[0], legend };
   };
   const { expected, actual } = frames;
   return { expected: await parse('expected', actual), actual: await parse('actual', expected) };
@@ -89,22 +102,4 @@ export async function exactSettings(
   const geometry = knowsCells ? inferred : squareCells(bitmap, 1);
   const inferredCellSize = knowsCells && cellSize === undefined ? size : undefined;
   return { knowsCells, geometry, inferredCellSize };
-}
-
-/** Refuses whatever could let a wrong cell pass as noise. */
-export async function lossySettings(
-  sides: Change<ImageSequence>,
-  cellSize: number | undefined,
-  task: Task,
-): Promise<ParseSettings> {
-  const guide = sides.actual.lossy ? sides.expected : sides.actual;
-  const geometry = guide.legend ? undefined : await inferGeometry(guide, cellSize, task);
-  const inferredCellSize = cellSize === undefined ? geometry?.scale : undefined;
-  const palette = geometry
-    ? await inferColours(guide, geometry, task)
-    : [...(guide.legend?.keys() ?? [])];
-  if ([sides.expected, sides.actual].some(({ isOpaque }) => isOpaque)) requireOpaque(palette);
-  const mayBeSeveral = (inferredCellSize ?? 0) >= 2 * SMALLEST_CELL && !geometry?.gap;
-  const noisy = snappingReader(palette, mayBeSeveral);
-  return { noisy, knowsCells: true, geometry, inferredCellSize };
 }

@@ -3,8 +3,9 @@ import { unmerged } from '../durations.js';
 import { areSame, inStep, noFrames, type ImageSequence, type ImageFrame } from '../sequence.js';
 import { compareFrame } from './frame.js';
 import { requireCellSize } from './infer.js';
+import { lossySettings, withVideosReduced } from './lossy-settings.js';
 import { describeComparison } from './message.js';
-import { exactSettings, lossySettings, parseFrames, type ParseSettings } from './parse.js';
+import { exactSettings, parseFrames, type ParseSettings } from './parse.js';
 import type { Change, Comparison, FrameDifference, Tolerances } from './result.js';
 import { ShiftFinder } from './shift.js';
 import { timingChange } from './timing.js';
@@ -34,17 +35,18 @@ export async function compareSequences(
   options: CompareOptions = {},
   task: Task = {},
 ): Promise<Comparison> {
-  const sides = {
+  const whole = {
     expected: await unmerged(expected, actual, options.framesPerSecond),
     actual: await unmerged(actual, expected, options.framesPerSecond),
   };
-  const comparer = new Comparer(sides, options, task);
   if (expected.lossy && actual.lossy) requireCellSize(options.cellSize);
   if (actual.copyOf === expected && expected.countFrames && !options.onFrame) {
     const count = await expected.countFrames();
     if (count === 0) throw noFrames(expected);
-    return comparer.conclude({ expected: count, actual: count });
+    return new Comparer(whole, options, task).conclude({ expected: count, actual: count });
   }
+  const { sides, settings } = await withVideosReduced(whole, options.cellSize, task);
+  const comparer = new Comparer(sides, options, task, settings);
   const frameCount = { expected: 0, actual: 0 };
   const total = Math.max(sides.expected.frameCount ?? 0, sides.actual.frameCount ?? 0);
   let frame = 0;
@@ -75,7 +77,6 @@ class Comparer {
   private readonly differingFrames: number[] = [];
   private readonly toleratedFrames: number[] = [];
   private readonly differences: FrameDifference[] = [];
-  private settings?: ParseSettings;
   private shifts?: ShiftFinder;
   private firstTolerated?: FrameDifference;
 
@@ -83,6 +84,7 @@ class Comparer {
     private readonly sides: Change<ImageSequence>,
     private readonly options: CompareOptions,
     private readonly task: Task,
+    private settings?: ParseSettings,
   ) {}
 
   /** Whether a frame that matches would tell nothing new. */
@@ -93,7 +95,8 @@ class Comparer {
   async compare(frame: number, frames: Change<ImageFrame>): Promise<Partial<FrameResult>> {
     const isLossy = this.sides.expected.lossy || this.sides.actual.lossy;
     const isAlike = !this.sides.expected.lossy === !this.sides.actual.lossy;
-    if (isAlike && this.isIdle && (await areSame(frames.expected, frames.actual))) return {};
+    const mayMatch = isAlike && this.isIdle && !frames.expected.readCells;
+    if (mayMatch && (await areSame(frames.expected, frames.actual))) return {};
 
     const { cellSize, maxDiffCells, maxDiffPixels = 0 } = this.options;
     // Pixels must not excuse cells where a limit on cells was asked for, even of none.
@@ -102,7 +105,7 @@ class Comparer {
       ? lossySettings(this.sides, cellSize, this.task)
       : exactSettings(this.sides, frames, { cellSize, needsCells }, this.task));
     const pair = await parseFrames(frames, this.sides, this.settings);
-    const verdict = compareFrame(pair, this.settings, this.options);
+    const verdict = compareFrame(pair, this.settings, this.options, !!this.options.onFrame);
     if (verdict.difference && !verdict.tolerated) this.shifts ??= new ShiftFinder(frame, pair);
     this.shifts?.observe(pair, verdict.grids);
     if (!verdict.difference) return {};
