@@ -3,7 +3,7 @@ import type { Frame } from '../frame/frame.js';
 import { InputError } from '../model/errors.js';
 import type { Look } from '../model/look.js';
 import type { Size } from '../model/rect.js';
-import { mix } from './colour/blend.js';
+import { mix } from '../model/colour.js';
 import { addColour, textColour } from './colour/inks.js';
 import { loadScheme } from './colour/scheme.js';
 import { addPen, IndexedImage, type Pen } from './overlay/indexed-image.js';

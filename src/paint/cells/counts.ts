@@ -2,12 +2,11 @@
 import type { Band } from '../../frame/frame.js';
 import { overlay } from '../../frame/overlay.js';
 import { cellCentre } from '../../frame/projection.js';
-import type { Rgba } from '../../model/colour.js';
+import { mix, type Rgba } from '../../model/colour.js';
 import { orientationOf } from '../../model/lattice.js';
 import type { FrameView } from '../../model/plan.js';
 import { intersection, type Rect } from '../../model/rect.js';
 import type { Task } from '../../model/task.js';
-import { mix } from '../colour/blend.js';
 import { addColour, textColour } from '../colour/inks.js';
 import { cellStyleOf } from '../colour/scheme.js';
 import type { FrameSample } from '../frame-sample.js';

@@ -1,6 +1,6 @@
 // Sums of ink, a row of a band at a time, and the palette entries that stand for them.
-import { hasAlpha, type Rgba } from '../../model/colour.js';
-import { difference, toByte } from '../colour/blend.js';
+import { hasAlpha, toByte, type Rgba } from '../../model/colour.js';
+import { difference } from '../colour/blend.js';
 import { MAX_PALETTE } from '../colour/inks.js';
 import { addTints } from '../colour/tints.js';
 import type { BlockRow } from './smooth-layers.js';

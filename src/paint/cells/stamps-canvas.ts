@@ -1,8 +1,8 @@
 // Shapes never overlap, so where they share a pixel their coverages add up. Laying one over the
 // other would let the background through, as a seam.
-import type { Rgba } from '../../model/colour.js';
+import { mix, type Rgba } from '../../model/colour.js';
 import type { Rect, Size } from '../../model/rect.js';
-import { difference, mix } from '../colour/blend.js';
+import { difference } from '../colour/blend.js';
 import { addTints } from '../colour/tints.js';
 import { FULL, type Mask, PHASE_BITS, PHASES, type Stamp } from './stamps-masks.js';
 

@@ -2,8 +2,6 @@ import { rgb } from 'd3-color';
 import { luma, mix, toByte, type Rgba } from '../../model/colour.js';
 import { InputError } from '../../model/errors.js';
 
-export { mix, toByte };
-
 /** A colour for each position from 0 to 1. */
 export type Gradient = (position: number) => Rgba;
 

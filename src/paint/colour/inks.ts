@@ -1,5 +1,5 @@
-import type { Rgba } from '../../model/colour.js';
-import { difference, isLight, mix } from './blend.js';
+import { mix, type Rgba } from '../../model/colour.js';
+import { difference, isLight } from './blend.js';
 
 export const MAX_PALETTE = 256;
 const TEXT_STRENGTH = 0.88;

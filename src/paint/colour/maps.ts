@@ -1,6 +1,6 @@
 import type * as Chromatic from 'd3-scale-chromatic';
-import type { Rgba } from '../../model/colour.js';
-import { type Gradient, gradient, parseColour, spread, toByte } from './blend.js';
+import { toByte, type Rgba } from '../../model/colour.js';
+import { type Gradient, gradient, parseColour, spread } from './blend.js';
 
 /** As in matplotlib, a smooth map is a table of this many colours. */
 const TABLE_LENGTH = 256;

@@ -1,8 +1,8 @@
 // Colours for History and Super: odd states are tinted live cells, and even ones tinted ground.
 
 import { hcl } from 'd3-color';
-import type { Rgba } from '../../model/colour.js';
-import { isLight, mix, parseColour } from './blend.js';
+import { mix, type Rgba } from '../../model/colour.js';
+import { isLight, parseColour } from './blend.js';
 
 const [WAS_ALIVE, BOUNDARY] = [2, 6];
 const GREY: Rgba = [128, 128, 128, 255];

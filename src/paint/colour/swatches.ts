@@ -1,5 +1,5 @@
 import { hcl } from 'd3-color';
-import type { Rgba } from '../../model/colour.js';
+import { mix, type Rgba } from '../../model/colour.js';
 import type { Look } from '../../model/look.js';
 import type { Meaning } from '../../model/meaning.js';
 import type { Rule } from '../../model/rule.js';
@@ -8,7 +8,6 @@ import {
   type Gradient,
   gradient,
   isLight,
-  mix,
   parseColour,
   partOf,
   spread,

@@ -1,5 +1,4 @@
-import type { Rgba } from '../../model/colour.js';
-import { mix } from './blend.js';
+import { mix, type Rgba } from '../../model/colour.js';
 import { addColour } from './inks.js';
 
 /**

@@ -1,8 +1,7 @@
 import { Buffer } from 'node:buffer';
-import type { Rgba } from '../../model/colour.js';
+import { mix, type Rgba } from '../../model/colour.js';
 import type { Band } from '../../frame/frame.js';
 import { intersection, moved, type Point, type Rect } from '../../model/rect.js';
-import { mix } from '../colour/blend.js';
 import { addColour } from '../colour/inks.js';
 
 /** Anti-aliased edges are drawn with this many strengths of ink, besides none. */
