@@ -10,6 +10,7 @@ await build({
     index: 'src/index.ts',
     vitest: 'src/vitest.ts',
     'scene-worker': 'src/commands/build/worker.ts',
+    'range-worker': 'src/range-worker.ts',
     'gif-worker': 'src/output/gif-worker-main.ts',
     'ffmpeg-bundled': 'src/io/ffmpeg/bundled-main.ts',
   },

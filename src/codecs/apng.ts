@@ -3,7 +3,7 @@ import type { ClipFormat } from '../frame/clip.js';
 import type { Frame } from '../frame/frame.js';
 import type { Rect } from '../model/rect.js';
 import { changedRect, cropped, ONE_PIXEL, pairUp, pairUpByColour } from './changes.js';
-import { startTick, type Encoder } from './encoder.js';
+import { RESTART_PERIOD, startTick, type Coder, type Encoder } from './encoder.js';
 import { chunk, pngHead, scanlines, trueColourHead, trueColourScanlines, uint32s } from './png.js';
 
 // ffmpeg misreads partial frames that have fewer bits a pixel.
@@ -34,20 +34,19 @@ const INDEXED = {
 const TRUE_COLOUR = { head: trueColourHead, lines: trueColourScanlines, pair: pairUpByColour };
 
 const SMALL_BYTES = 1 << 14;
-const TRIAL_PERIOD = 32;
 const MOST_EXCESS = 1.25;
 
 /**
  * Runs alone are several times faster than a search, and for square cells about as small. Which
- * suits an animation changes slowly, so both are tried only now and then.
+ * suits an animation changes slowly, so both are tried only on the first large frame.
  */
 function createCompressor(): (lines: Uint8Array) => Buffer {
-  let [count, runsSuffice] = [0, false];
+  let runsSuffice: boolean | undefined;
   return (lines) => {
     if (lines.length < SMALL_BYTES) return deflateSync(lines);
     const byRuns = (): Buffer => deflateSync(lines, { strategy: constants.Z_RLE });
     const bySearch = (): Buffer => deflateSync(lines, { level: 4 });
-    if (count++ % TRIAL_PERIOD > 0) return runsSuffice ? byRuns() : bySearch();
+    if (runsSuffice !== undefined) return runsSuffice ? byRuns() : bySearch();
     const [runs, searched] = [byRuns(), bySearch()];
     runsSuffice = runs.length <= MOST_EXCESS * searched.length;
     return runs.length < searched.length ? runs : searched;
@@ -55,13 +54,12 @@ function createCompressor(): (lines: Uint8Array) => Buffer {
 }
 
 /** Each frame replaces the rectangle that changed. The count comes first, so none is merged. */
-export function createApngEncoder(clip: ClipFormat): Encoder {
+export const apngCoder: Coder<Uint8Array> = (clip, frameNumber, previous) => {
   const { head, lines, pair } = clip.hasLocalPalettes ? TRUE_COLOUR : INDEXED;
-  let previous: Frame | undefined;
-  let frameNumber = 0;
-  let sequence = 0;
+  // The first frame has one numbered chunk, and each other has two.
+  let sequence = Math.max(0, 2 * frameNumber - 1);
 
-  const compress = createCompressor();
+  let compress = createCompressor();
   const pixels = (frame: Frame): Buffer => compress(lines(frame));
 
   function control({ x, y, width, height }: Rect): Buffer {
@@ -85,12 +83,14 @@ export function createApngEncoder(clip: ClipFormat): Encoder {
     return [control(rect), chunk('fdAT', uint32s(sequence++), pixels(patch))];
   }
 
-  return {
-    add(frame) {
-      const chunks = previous ? later(previous, frame) : first(frame);
-      previous = frame;
-      return Buffer.concat(chunks);
-    },
-    end: apngTrailer,
+  return (frame) => {
+    if (frameNumber % RESTART_PERIOD === 0) compress = createCompressor();
+    const chunks = previous ? later(previous, frame) : first(frame);
+    previous = frame;
+    return Buffer.concat(chunks);
   };
+};
+
+export function createApngEncoder(clip: ClipFormat): Encoder {
+  return { add: apngCoder(clip, 0), addCoded: (chunks: Uint8Array) => chunks, end: apngTrailer };
 }

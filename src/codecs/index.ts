@@ -1,6 +1,6 @@
-export { createApngEncoder } from './apng.js';
+export { apngCoder, createApngEncoder } from './apng.js';
 export { joinChunks, splitChunks } from './chunks.js';
-export { startTick, type Encoder } from './encoder.js';
+export { RESTART_PERIOD, startTick, type Coder, type Encoder } from './encoder.js';
 export { createGifEncoder } from './gif/encoder.js';
 export { compressImage, type ImageInput } from './gif/compress.js';
 export type { ImageWorker } from './gif/images.js';
@@ -11,6 +11,6 @@ export { encodePng, encodePngInBackground } from './png.js';
 export { frameRgba } from './rows.js';
 export { spliceApngs, spliceGifs } from './splice.js';
 export { amendedWebp } from './webp/container.js';
-export { createWebpEncoder } from './webp/encoder.js';
+export { createWebpEncoder, webpCoder } from './webp/encoder.js';
 export { createYuvConverter, evenSize, yuvLevels } from './yuv.js';
 export { createYuvaConverter } from './yuva.js';

@@ -42,12 +42,31 @@ export interface RenderedFrame extends Cells, Pick<World, 'hash'> {
   readonly initial?: InitialState;
   /** Takes the place of the clip's, in a film. */
   readonly viewport?: Rect;
+  /** The milliseconds that it took to step to it and sample it. */
+  readonly steppingTime?: number;
 }
 
 /** Frame numbers from `first` up to, and not including, `end`. */
 export interface FrameRange {
   readonly first: number;
   readonly end: number;
+  /** Whether progress is the caller's to report. */
+  readonly isQuiet?: boolean;
+}
+
+/** What another thread makes the same frames from. */
+export interface Recipe {
+  /** Plain data, for `reopenClip`. */
+  readonly data: () => object;
+  /** The milliseconds that loading took, and will take again. */
+  readonly loadingTime: number;
+}
+
+/** Ranges that are asked for in order carry on from each other, and do not step from the start. */
+export interface Frames {
+  (range?: FrameRange): AsyncGenerator<RenderedFrame, void>;
+  /** Kept on the function, so that no clip with other frames inherits it. */
+  readonly recipe?: () => Recipe | undefined;
 }
 
 /** Equal for clips with equal frames, on any machine. */
@@ -74,7 +93,7 @@ export interface Clip {
   /** What each palette entry says of a cell. Null for other ink. */
   readonly legend: readonly (Meaning | null)[];
   readonly identity: Identity;
-  readonly frames: (range?: FrameRange) => AsyncGenerator<RenderedFrame, void>;
+  readonly frames: Frames;
   /** Present where its size and frames were left to us, and may give way to keep a file small. */
   readonly leeway?: { readonly keepsRate: boolean };
   /** The same clip at ever smaller sizes, largest first. */

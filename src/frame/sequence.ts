@@ -21,6 +21,7 @@ export function sequence(clips: readonly SequencedClip[]): Clip {
       clip.format.hasLocalPalettes ||
       !isDeepStrictEqual(clip.format.palette, palette),
   );
+  const endings: Endings = {};
   const described = (): unknown =>
     clips.map(({ identity, transition, format }) => [
       identity.digest(),
@@ -44,17 +45,22 @@ export function sequence(clips: readonly SequencedClip[]): Clip {
       digest: () => digestOf(JSON.stringify(described())),
       isComplete: clips.every(({ identity }) => identity.isComplete),
     },
-    frames: (range = { first: 0, end: frameCount }) => framesOf(clips, range),
+    frames: (range = { first: 0, end: frameCount }) => framesOf(clips, range, endings),
     smaller: () => [],
   };
+}
+
+/** The last frame of the latest clip to end, which the next one's transition may need again. */
+interface Endings {
+  latest?: { index: number; frame: Frame };
 }
 
 async function* framesOf(
   clips: readonly SequencedClip[],
   range: FrameRange,
+  endings: Endings,
 ): AsyncGenerator<RenderedFrame, void> {
   let start = 0;
-  let last: Frame | undefined;
   for (const [index, clip] of clips.entries()) {
     const { transition = 'cut', viewport, format } = clip;
     const first = Math.max(0, range.first - start);
@@ -64,11 +70,15 @@ async function* framesOf(
 
     const length = blendedFrames(clip);
     const needsLast = first < length && index > 0;
-    const before = needsLast ? (last ?? (await lastFrameOf(clips[index - 1]))) : undefined;
+    if (needsLast && endings.latest?.index !== index - 1) {
+      endings.latest = { index: index - 1, frame: (await lastFrameOf(clips[index - 1]))! };
+    }
+    const before = needsLast ? endings.latest!.frame : undefined;
     let at = first;
     for await (const rendered of clip.frames({ first, end })) {
-      last = rendered.frame;
-      const frame = at < length ? transitionFrame(transition, before, last, at++, length) : last;
+      const own = rendered.frame;
+      const frame = at < length ? transitionFrame(transition, before, own, at, length) : own;
+      if (++at === format.frameCount) endings.latest = { index, frame: own };
       yield { ...rendered, frame, viewport };
     }
   }

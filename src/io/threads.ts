@@ -9,6 +9,7 @@ type Reply<Output> = { output: Output } | { error: Error };
 /** Runs a thread's requests one at a time. Every reply is to the oldest one unanswered. */
 export async function serve<Input, Output>(
   handle: (input: Input, signal: AbortSignal) => Output | Promise<Output>,
+  transferOf?: (output: Output) => ArrayBuffer[],
 ): Promise<void> {
   const port = (await import('node:worker_threads')).workerData as MessagePort;
   const aborter = new AbortController();
@@ -16,7 +17,10 @@ export async function serve<Input, Output>(
   port.on('message', (request: Request<Input>) => {
     if (request === 'abort') return aborter.abort();
     last = last
-      .then(async () => port.postMessage({ output: await handle(request.input, aborter.signal) }))
+      .then(async () => {
+        const output = await handle(request.input, aborter.signal);
+        port.postMessage({ output }, transferOf?.(output));
+      })
       .catch((error: unknown) => port.postMessage({ error }));
   });
   port.postMessage({ output: 'started' });

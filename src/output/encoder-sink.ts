@@ -18,13 +18,14 @@ export async function openEncoderSink(
 ): Promise<PictureSink> {
   const bytes = await openByteSink(target, task);
   let checksum = 0;
+  function put(chunk: Uint8Array): Promise<void> {
+    if (label && chunk.length > 0) checksum = crc32(chunk, checksum);
+    return bytes.write(chunk);
+  }
   return {
     ...bytes,
-    write({ frame }) {
-      const chunk = encoder.add(frame);
-      if (label && chunk.length > 0) checksum = crc32(chunk, checksum);
-      return bytes.write(chunk);
-    },
+    write: ({ frame }) => put(encoder.add(frame)),
+    writeCoded: encoder.addCoded && ((coded) => put(encoder.addCoded!(coded))),
     async finish() {
       await bytes.write(sealedEnding(encoder.end(label && labelText(label())), checksum));
       await encoder.close?.();

@@ -1,4 +1,5 @@
 // What a row of the format table holds. The rows are in formats/.
+import type { Coder } from '../codecs/index.js';
 import type { Clip, ClipFormat, RenderedFrame } from '../frame/clip.js';
 import type { Target } from '../io/target.js';
 import type { Medium } from '../model/plan.js';
@@ -26,6 +27,8 @@ export interface OutputFormat {
   /** Whether it has no checksums of its own, so that its label has to carry one. */
   readonly isSealed?: boolean;
   open(target: Target, clip: ClipFormat, options: SinkOptions, task: Task): Promise<FrameSink>;
+  /** Compresses frames apart from the sink, for its `writeCoded`, and so on any thread. */
+  readonly coder?: Coder;
   /** What the clip comes to in this format, where that is not its own size and length. */
   measure?(clip: ClipFormat, last?: RenderedFrame): Extent;
   /** For `build --check`. */
@@ -50,8 +53,11 @@ export function isAnimated(format: OutputFormat): format is AnimatedFormat {
   return 'fromPngs' in format;
 }
 
-export type FrameSink = Sink<RenderedFrame>;
-export type PictureSink = Sink<Pick<RenderedFrame, 'frame'>>;
+export interface FrameSink<Item = RenderedFrame> extends Sink<Item> {
+  /** Takes what the format's coder made of a frame. No plain frame may follow. */
+  writeCoded?(coded: unknown): Promise<void>;
+}
+export type PictureSink = FrameSink<Pick<RenderedFrame, 'frame'>>;
 
 export interface SinkOptions {
   readonly quality: Quality;

@@ -4,7 +4,8 @@ import { hasPixels } from '../model/plan.js';
 import type { Task } from '../model/task.js';
 import type { Batch } from './batch.js';
 import type { Quality } from './ffmpeg/settings.js';
-import { fingerprintText, frameDigest, settingsDigest } from './fingerprint.js';
+import { fingerprintText, settingsDigest } from './fingerprint.js';
+import { feedSinks } from './feed-sinks.js';
 import type { FrameSink } from './format.js';
 import type { Label } from './label.js';
 import {
@@ -28,19 +29,17 @@ export interface Writing {
   readonly task: Task;
 }
 
-/** The frame loop. The outputs' clips have the same frames, so one pass feeds them all. */
+/** The outputs' clips have the same frames, so one pass feeds them all. */
 export async function writeFrames(
   outputs: readonly ClipOutput[],
   { quality, shard, isUnsealed, stopAtBytes, batch, task }: Writing,
 ): Promise<Written[]> {
   const isLabelled = ({ format }: Output): boolean => Boolean(shard ?? format.isFingerprinted);
-  let framesDigest = 0n;
-  let last: RenderedFrame;
 
   function labelOf(output: ClipOutput): Label {
     const { format, clip } = output;
-    const digest = framesDigest ^ settingsDigest(clip.format, quality);
-    const part = shard && partOf(output, shard, quality, summary(output, last));
+    const digest = fed.digest ^ settingsDigest(clip.format, quality);
+    const part = shard && partOf(output, shard, quality, summary(output, fed.last));
     const sealedAs = format.isSealed && !isUnsealed ? format.name : undefined;
     return { fingerprint: fingerprintText({ digest, part }), sealedAs };
   }
@@ -56,16 +55,20 @@ export async function writeFrames(
   }
 
   const [{ clip }] = outputs;
-  const needsDigest = outputs.some(isLabelled);
-  let frameNumber = clip.format.firstFrame ?? 0;
-  for await (last of clip.frames()) {
-    if (needsDigest) framesDigest ^= frameDigest(last.frame, frameNumber++, clip.format);
-    for (const sink of sinks) await sink.write(last);
-  }
+  const job = {
+    format: clip.format,
+    needsDigest: outputs.some(isLabelled),
+    outputs: outputs.map((output, index) => ({
+      name: output.format.name,
+      played: asPlayed(output),
+      isCoded: sinks[index].writeCoded !== undefined,
+    })),
+  };
+  const fed = await feedSinks(clip, job, sinks, task);
 
   const written: Written[] = [];
   for (const [index, sink] of sinks.entries()) {
-    written.push({ ...summary(outputs[index], last!), bytes: await sink.finish() });
+    written.push({ ...summary(outputs[index], fed.last), bytes: await sink.finish() });
   }
   return written;
 }

@@ -6,8 +6,9 @@ import { framesPerSecondOf } from '../options/scene.js';
 import { isAntialiased } from '../paint/index.js';
 import { identityOf } from './identity.js';
 import { lookOf, planFor, type LoadedScene } from './load.js';
-import { paintFrames } from './paint-frames.js';
+import { framesOf } from './paint-frames.js';
 import { painterFor } from './painter.js';
+import { recipeOf } from './recipe.js';
 import { sheetOf } from './sheet.js';
 import { smallerScenes } from './smaller.js';
 
@@ -39,7 +40,7 @@ export async function withClips<Output extends { format: { medium: Medium; isVec
   }));
 }
 
-async function clipOf(scene: LoadedScene, medium: Medium, plan: Plan): Promise<Clip> {
+export async function clipOf(scene: LoadedScene, medium: Medium, plan: Plan): Promise<Clip> {
   const { options } = scene;
   const { width, height, framesPerSecond, viewport, views } = plan;
   const look = lookOf(options, medium);
@@ -64,7 +65,9 @@ async function clipOf(scene: LoadedScene, medium: Medium, plan: Plan): Promise<C
     isSeamless: plan.seamless,
     legend,
     identity: identityOf(scene, plan),
-    frames: (range = { first: 0, end: views.length }) => paintFrames(scene, medium, plan, range),
+    frames: Object.assign(framesOf(scene, medium, plan), {
+      recipe: () => recipeOf(scene, medium, plan),
+    }),
     leeway: plan.mayShrink ? { keepsRate: framesPerSecondOf(options) !== undefined } : undefined,
     smaller: () =>
       // A drawing takes as many bytes at any size.

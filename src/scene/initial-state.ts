@@ -27,6 +27,8 @@ import { OptionError } from '../options/parse.js';
 export interface Loaded {
   readonly initial: InitialState;
   readonly format: string;
+  /** Of a soup. */
+  readonly seed?: number;
   /** Those of `patterns` that have a label. */
   readonly parts?: readonly LabelledPart[];
   /** The cells of each of `patterns`, where they were placed. */
@@ -34,7 +36,7 @@ export interface Loaded {
 }
 
 type PatternPart = NonNullable<Start['patterns']>[number] & { readonly pattern: Pattern };
-type Composition = Pattern & { readonly parts?: readonly PatternPart[] };
+type Composition = Pattern & { readonly parts?: readonly PatternPart[]; readonly seed?: number };
 type Opened = Composition | RecordingStream;
 
 /**
@@ -55,12 +57,12 @@ export async function loadInitialState(
     return { initial: await loadRecording(pattern, framesWanted, task), format: pattern.format };
   }
   const initial = placePattern(pattern, ruleOf(pattern), start, task.onNote);
-  const { format, parts = [] } = pattern;
+  const { format, seed, parts = [] } = pattern;
   const place = partPlacer(pattern, initial);
   const labelled = parts
     .filter(({ label }) => label)
     .map((part) => ({ ...part, cells: place(part) }));
-  return { initial, format, parts: labelled, placedCells: () => parts.map(place) };
+  return { initial, format, seed, parts: labelled, placedCells: () => parts.map(place) };
 }
 
 /** Gives a part's cells where they lie in the whole. */
@@ -84,7 +86,7 @@ async function choosePattern(start: Start, ruleOf: RuleChooser, task: Task): Pro
   if (glider) return gliderPattern();
   if (gosper) return gosperPattern();
   const seed = start.seed === 'random' ? drawSeed(task) : start.seed;
-  return soupPattern(grid() ?? usualSoupSize(ruleOf()), start.density, seed);
+  return { ...soupPattern(grid() ?? usualSoupSize(ruleOf()), start.density, seed), seed };
 }
 
 function usualSoupSize({ strip }: Rule): Size {

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { createWorld } from '../engine/index.js';
+import { now } from '../model/clock.js';
 import { type Look, NO_OVERLAYS } from '../model/look.js';
 import type { InitialState } from '../model/pattern.js';
 import { type FrameView, hasPixels, type Medium, type Plan } from '../model/plan.js';
@@ -18,12 +19,15 @@ const NO_COLOURING = { colorBy: 'state', neighbours: false } as const;
 
 /** A scene that is loaded and run up to its start: what all of its outputs share. */
 export interface LoadedScene {
+  /** With the seed that was drawn, and the marks of labelled patterns. */
   readonly options: Scene;
   readonly initial: InitialState;
   readonly placedCells?: Loaded['placedCells'];
   /** Only forks of it are stepped. */
   readonly world: World;
   readonly task: Task;
+  /** In milliseconds. */
+  readonly loadingTime: number;
   /** Whether its frames are to be drawings. */
   readonly isVector?: boolean;
 }
@@ -33,14 +37,28 @@ export async function loadScene(options: Scene, task: Task): Promise<LoadedScene
 }
 
 /** Reads all that a scene names, and steps nothing. */
-export async function readScene(options: Scene, givenTask: Task): Promise<LoadedScene> {
-  const task = notingOnce(givenTask);
-  checkLook(lookOf(options));
+export async function readScene(given: Scene, givenTask: Task): Promise<LoadedScene> {
+  const { parts = [], ...scene } = await readCells(given, notingOnce(givenTask));
+  if (parts.length === 0) return scene;
+  const { options, task } = scene;
+  const labels = await (await import('./labels.js')).labelMarks(parts, scene, task);
+  return { ...scene, options: { ...options, marks: [...labels, ...(options.marks ?? [])] } };
+}
+
+/** The same, without labelling any pattern. */
+export async function readCells(
+  given: Scene,
+  task: Task,
+): Promise<LoadedScene & Pick<Loaded, 'parts'>> {
+  const started = now();
+  checkLook(lookOf(given));
   const {
     initial,
-    parts = [],
+    parts,
     placedCells,
-  } = await loadInitialState(options, task, framesToRead(options));
+    seed = given.seed,
+  } = await loadInitialState(given, task, framesToRead(given));
+  const options = { ...given, seed };
   const { recording } = initial;
   recording?.checkHas(options.start ?? 0);
   // Under `--loop` a recording goes round again, for as long as ages and trails need.
@@ -48,19 +66,16 @@ export async function readScene(options: Scene, givenTask: Task): Promise<Loaded
     recording && options.loop
       ? recording.world(recording.repeat())
       : await createWorld(initial, options);
-  if (parts.length === 0) return { options, initial, placedCells, world, task };
-  const { labelMarks } = await import('./labels.js');
-  const labels = await labelMarks(parts, { initial, world, options }, task);
-  const marks = [...labels, ...(options.marks ?? [])];
-  return { options: { ...options, marks }, initial, placedCells, world, task };
+  return { options, initial, parts, placedCells, world, task, loadingTime: now() - started };
 }
 
 export async function runToStart(scene: LoadedScene): Promise<LoadedScene> {
   const { options, initial, world, task } = scene;
+  const started = now();
   // Stop short of the start by as much as the first frame's colours may look back.
   const lookBack = lookBackGenerations(paintNeeds(lookOf(options)), longestFirstStride(options));
   await advanceTo(world, generationAfter(initial.generation, options.start ?? 0) - lookBack, task);
-  return scene;
+  return { ...scene, loadingTime: scene.loadingTime + now() - started };
 }
 
 /** Text has no room for overlays or grid lines, so it gets the look without them. */

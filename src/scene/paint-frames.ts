@@ -1,5 +1,6 @@
-// One pass through a plan: step a fork of the scene's world, and paint each view.
-import type { FrameRange, RenderedFrame } from '../frame/clip.js';
+// Passes through a plan: step a fork of the scene's world, and paint each view.
+import type { Frames, RenderedFrame } from '../frame/clip.js';
+import { now } from '../model/clock.js';
 import type { FrameView, Medium, Plan } from '../model/plan.js';
 import { yieldToEventLoop } from '../model/task.js';
 import { paintNeeds } from '../paint/index.js';
@@ -7,13 +8,36 @@ import { lookOf, type LoadedScene } from './load.js';
 import { painterFor, repainting } from './painter.js';
 import { createSampler } from './sampler.js';
 
-/** Starts as many frames early as the painter needs for ages and trails. */
-export async function* paintFrames(
-  scene: LoadedScene,
-  medium: Medium,
-  plan: Plan,
-  { first, end }: FrameRange,
-): AsyncGenerator<RenderedFrame, void> {
+/** Gives the frame of a number. Numbers may skip and repeat, but never go back. */
+type Pass = (frameNumber: number) => Promise<RenderedFrame>;
+
+export function framesOf(scene: LoadedScene, medium: Medium, plan: Plan): Frames {
+  const { task } = scene;
+  const frameCount = plan.views.length;
+  /** A pass that stopped short of the end, for a later range to carry on with. */
+  let paused: { pass: Pass; at: number } | undefined;
+
+  return async function* ({ first, end, isQuiet } = { first: 0, end: frameCount }) {
+    const resumed = paused && paused.at <= first ? paused.pass : undefined;
+    paused = undefined;
+    const pass = resumed ?? (await startPass(scene, medium, plan));
+    for (let at = first; at < end; at++) {
+      const rendered = await pass(at);
+      let goesOn = false;
+      try {
+        yield rendered;
+        goesOn = at + 1 < end;
+      } finally {
+        if (!goesOn && at + 1 < frameCount) paused = { pass, at };
+      }
+      if (!isQuiet)
+        task.onProgress?.({ stage: 'rendering', done: at + 1 - first, total: end - first });
+      await yieldToEventLoop(task);
+    }
+  };
+}
+
+async function startPass(scene: LoadedScene, medium: Medium, plan: Plan): Promise<Pass> {
   const { initial, task } = scene;
   const look = lookOf(scene.options, medium);
   const painter = await painterFor(scene, look, plan);
@@ -29,24 +53,31 @@ export async function* paintFrames(
   };
   const { historyFrames } = paintNeeds(look);
   // A fader meets each generation in the frames of the one before.
-  const earliest = earliestFrame(plan, first, historyFrames + (fader && historyFrames ? 1 : 0));
+  const lookBack = historyFrames + (fader && historyFrames ? 1 : 0);
+  let next = -Infinity;
+  let last: RenderedFrame | undefined;
 
-  for (let frameNumber = earliest; frameNumber < end; frameNumber++) {
-    const view = viewOf(plan, frameNumber);
+  /** Starts as many frames early as the painter needs for ages and trails. */
+  async function make(wanted: number): Promise<RenderedFrame> {
+    const started = now();
     // Between shown frames, their count is the better measure of progress.
-    const stepping = frameNumber === earliest ? task : { signal: task.signal };
-    const sample = await sampler.sample(view, frameNumber, stepping);
-
-    if (frameNumber < first) {
+    let stepping = last ? { signal: task.signal } : task;
+    if (next < wanted) next = Math.max(next, earliestFrame(plan, wanted, lookBack));
+    for (; next < wanted; next++, stepping = { signal: task.signal }) {
+      const view = viewOf(plan, next);
+      const sample = await sampler.sample(view, next, stepping);
       painter.remember(sample);
       await fader?.remember(view, sample);
-    } else {
-      const frame = fader ? await fader.fade(view, sample, paint(sample)) : paint(sample);
-      yield { frame, view, lattice: plan.lattice, initial, ...cells };
-      task.onProgress?.({ stage: 'rendering', done: frameNumber + 1 - first, total: end - first });
+      await yieldToEventLoop(task);
     }
-    await yieldToEventLoop(task);
+    const view = viewOf(plan, wanted);
+    const sample = await sampler.sample(view, next++, stepping);
+    const steppingTime = now() - started;
+    const frame = fader ? await fader.fade(view, sample, paint(sample)) : paint(sample);
+    return (last = { frame, view, lattice: plan.lattice, initial, steppingTime, ...cells });
   }
+
+  return async (wanted) => (wanted < next ? last! : make(wanted));
 }
 
 /** Frames of the lead-in have negative numbers. */

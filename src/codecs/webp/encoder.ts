@@ -3,12 +3,10 @@ import type { Frame } from '../../frame/frame.js';
 import type { BandPair } from '../../frame/pairs.js';
 import { rectBetween } from '../../model/rect.js';
 import { changedRect, cropped, pairUp, pairUpByColour } from '../changes.js';
-import { startTick, type Encoder } from '../encoder.js';
+import { RESTART_PERIOD, startTick, type Coder, type Encoder } from '../encoder.js';
 import { webpFile, type Patch } from './container.js';
 import { createImageWriter } from './image.js';
 
-/** Which way of drawing is smaller changes slowly, so both are tried only this often. */
-const TRIAL_PERIOD = 16;
 const NOTHING = new Uint8Array();
 
 /** The picture with all that has not changed left transparent, if laying it on would be exact. */
@@ -25,15 +23,15 @@ function changesAlone(picture: Frame, pairs: readonly BandPair[]): Frame | undef
   return { ...picture, bands, palette: [...palette, [0, 0, 0, 0]] };
 }
 
-/** Equal frames are merged. The file starts with its own length, so all of it comes at the end. */
-export function createWebpEncoder(clip: ClipFormat): Encoder {
+type Patcher = (before: Frame, frame: Frame) => Omit<Patch, 'start'> | undefined;
+
+/** Which way of drawing is smaller changes slowly, so both are tried only on the first change. */
+function createPatcher(clip: ClipFormat): Patcher {
   const pair = clip.hasLocalPalettes ? pairUpByColour : pairUp;
   const [writeWhole, writeChanges] = [createImageWriter(), createImageWriter()];
-  const patches: Patch[] = [];
-  let previous: Frame | undefined;
-  let frameCount = 0;
+  let blends: boolean | undefined;
 
-  function patchOf(before: Frame, frame: Frame): Omit<Patch, 'start'> | undefined {
+  return (before, frame) => {
     const pairs = pair(before, frame);
     const changed = changedRect(pairs);
     if (!changed) return undefined;
@@ -43,25 +41,47 @@ export function createWebpEncoder(clip: ClipFormat): Encoder {
     const bands = cropped(pairs, rect);
     const picture = { ...frame, ...rect, bands };
 
-    const isTrial = patches.length % TRIAL_PERIOD === 1;
-    const changes = isTrial || patches.at(-1)!.blends ? changesAlone(picture, bands) : undefined;
-    const laid = changes && { rect, image: writeChanges(changes), blends: true };
-    if (laid && !isTrial) return laid;
+    const changes = blends === false ? undefined : changesAlone(picture, bands);
+    const laid = changes && writeChanges(changes);
+    if (laid && blends) return { rect, image: laid, blends };
     const image = writeWhole(picture);
-    return laid && laid.image.length < image.length ? laid : { rect, image, blends: false };
+    blends = laid !== undefined && laid.length < image.length;
+    return { rect, image: blends ? laid! : image, blends };
+  };
+}
+
+/** A frame that equals the one before has no patch. */
+export const webpCoder: Coder<Patch | undefined> = (clip, frameNumber, previous) => {
+  const whole = { x: 0, y: 0, width: clip.width, height: clip.height };
+  let patchOf: Patcher;
+  return (frame) => {
+    // A run's opening is often unlike the rest, so what suited it is not kept for long.
+    const period = frameNumber < RESTART_PERIOD ? RESTART_PERIOD / 2 : RESTART_PERIOD;
+    if (frameNumber % period === 0) patchOf = createPatcher(clip);
+    const start = startTick(clip, frameNumber++, 1000);
+    const patch = previous
+      ? patchOf(previous, frame)
+      : { rect: whole, image: createImageWriter()(frame), blends: false };
+    previous = frame;
+    return patch && { ...patch, start };
+  };
+};
+
+/** Equal frames are merged. The file starts with its own length, so all of it comes at the end. */
+export function createWebpEncoder(clip: ClipFormat): Encoder {
+  const code = webpCoder(clip, 0);
+  const patches: Patch[] = [];
+  let frameCount = 0;
+
+  function addCoded(patch: Patch | undefined): Uint8Array {
+    if (patch) patches.push(patch);
+    frameCount++;
+    return NOTHING;
   }
 
   return {
-    add(frame) {
-      const { width, height } = frame;
-      const patch = previous
-        ? patchOf(previous, frame)
-        : { rect: { x: 0, y: 0, width, height }, image: writeWhole(frame), blends: false };
-      if (patch) patches.push({ ...patch, start: startTick(clip, frameCount, 1000) });
-      previous = frame;
-      frameCount++;
-      return NOTHING;
-    },
+    add: (frame) => addCoded(code(frame)),
+    addCoded,
     end: (comment) => webpFile(patches, startTick(clip, frameCount, 1000), clip.repeats, comment),
   };
 }

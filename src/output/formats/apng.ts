@@ -1,5 +1,5 @@
 import { isPng } from '../../codecs/chunks.js';
-import { createApngEncoder, spliceApngs } from '../../codecs/index.js';
+import { apngCoder, createApngEncoder, spliceApngs } from '../../codecs/index.js';
 import { joinBy, openEncoderSink } from '../encoder-sink.js';
 import { losslessPass } from '../ffmpeg/encode-pngs.js';
 import type { AnimatedFormat } from '../format.js';
@@ -11,6 +11,7 @@ export const apng: AnimatedFormat = {
   fastestRate: 90,
   open: (target, clip, options, task) =>
     openEncoderSink(target, createApngEncoder(clip), options, task),
+  coder: apngCoder,
   verify: (stored) => animationProblem(stored, isPng),
   join: joinBy(spliceApngs),
   fromPngs: (settings) => ({ passes: [losslessPass(settings, '-c:v apng -plays 0 -f apng')] }),

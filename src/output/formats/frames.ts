@@ -1,9 +1,8 @@
 import { createReadStream, writeFileSync, type Dirent } from 'node:fs';
 import { mkdir, readFile, unlink } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
-import { encodePngInBackground } from '../../codecs/index.js';
+import { encodePng, encodePngInBackground } from '../../codecs/index.js';
 import type { ClipFormat } from '../../frame/clip.js';
-import type { Frame } from '../../frame/frame.js';
 import { writeWhole } from '../../io/byte-sink.js';
 import { frameName, framesIn, seriesOf, type NumberedName } from '../../io/numbered-name.js';
 import { makeStagingFolder, removeStagingFolder, renameOver } from '../../io/staging.js';
@@ -19,10 +18,13 @@ export const frames: OutputFormat = {
   medium: 'frames',
   open: (target, clip, options, task) =>
     'path' in target ? openFolderSink(target, clip, task) : png.open(target, clip, options, task),
+  coder: () => encodePng,
   verify: framesProblem,
 };
 
 const FRAMES_IN_FLIGHT = 4;
+
+type Png = Uint8Array | Promise<Uint8Array>;
 
 /** Removes those of the stale frames that we wrote and nobody changed, and points out the rest. */
 async function removeStale(
@@ -65,11 +67,18 @@ async function openFolderSink(
   let end = first;
   let size = 0;
 
-  const stage = async (frame: Frame, number: number): Promise<void> => {
-    const file = marked(await encodePngInBackground(frame), pattern, number);
+  const stage = async (png: Png, number: number): Promise<void> => {
+    const file = marked(await png, pattern, number);
     size += file.length;
     writeFileSync(stagedPath(number), file);
   };
+
+  async function add(png: Png): Promise<void> {
+    const staged = writing(target, () => stage(png, end++));
+    // A failure is reported when its turn comes to be awaited.
+    staged.catch(() => {});
+    if (inFlight.push(staged) > FRAMES_IN_FLIGHT) await inFlight.shift();
+  }
 
   const isSpecial = (number: number): boolean => earlier.get(number)?.isFile() === false;
 
@@ -84,12 +93,8 @@ async function openFolderSink(
   }
 
   return {
-    async write({ frame }) {
-      const staged = writing(target, () => stage(frame, end++));
-      // A failure is reported when its turn comes to be awaited.
-      staged.catch(() => {});
-      if (inFlight.push(staged) > FRAMES_IN_FLIGHT) await inFlight.shift();
-    },
+    write: ({ frame }) => add(encodePngInBackground(frame)),
+    writeCoded: add,
     async finish() {
       await Promise.all(inFlight);
       earlier = await framesIn(folder, pattern);

@@ -47,11 +47,15 @@ export function hasKnownExtension(path: string): boolean {
   return EXTENSIONS.includes(extensionOf(path));
 }
 
+export function formatNamed(name: FormatName): NamedFormat {
+  return { name, ...FORMATS[name] };
+}
+
 /** The format that is named, or else the one that the path's extension stands for. */
 export function formatOf(path: string, explicit?: string): NamedFormat {
   const word = explicit?.toLowerCase() ?? extensionOf(path);
   const name = (word === 'png' && numberedName(path) ? 'frames' : word) as FormatName;
-  if (Object.hasOwn(FORMATS, name)) return { name, ...FORMATS[name] };
+  if (Object.hasOwn(FORMATS, name)) return formatNamed(name);
   const choices = `Use ${EXTENSIONS.join(', ')}, as the extension or with --format.`;
   const message = word ? `there is no output format "${word}"` : 'the output format is not given';
   throw new InputError(`${path}: ${message}`, {

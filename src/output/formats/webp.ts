@@ -1,5 +1,5 @@
 import { readFile, writeFile } from 'node:fs/promises';
-import { amendedWebp, createWebpEncoder } from '../../codecs/index.js';
+import { amendedWebp, createWebpEncoder, webpCoder } from '../../codecs/index.js';
 import { openEncoderSink } from '../encoder-sink.js';
 import { losslessPass } from '../ffmpeg/encode-pngs.js';
 import type { AnimatedFormat } from '../format.js';
@@ -14,6 +14,7 @@ export const webp: AnimatedFormat = {
   isSealed: true,
   open: (target, clip, options, task) =>
     openEncoderSink(target, createWebpEncoder(clip), options, task),
+  coder: webpCoder,
   verify: fingerprintProblem,
   fromPngs(settings) {
     const milliseconds = Math.round((1000 * settings.pngs.paths.length) / settings.framesPerSecond);

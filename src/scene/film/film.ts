@@ -1,5 +1,5 @@
 // A film as a clip: its shots, at one size and rate, in sequence.
-import type { Clip, RenderedFrame } from '../../frame/clip.js';
+import type { Clip, Frames, Recipe, RenderedFrame } from '../../frame/clip.js';
 import { atRate } from '../../frame/retime.js';
 import { sequence, type SequencedClip } from '../../frame/sequence.js';
 import { plays, type Medium } from '../../model/plan.js';
@@ -12,6 +12,7 @@ import { checkFrames } from '../../plan/limits.js';
 import { defaultFrameRate } from '../../plan/index.js';
 import { clipFor } from '../clip.js';
 import { readScene, runToStart, type LoadedScene } from '../load.js';
+import type { FilmRecipe, SceneRecipe, ShotRecipe } from '../recipe.js';
 import { shrinkingShares, shrunk } from '../smaller.js';
 import { cardClip } from './card.js';
 
@@ -70,8 +71,10 @@ async function loadShots(shots: readonly Shot[], task: Task): Promise<LoadedShot
     await cardClip(shot.card, shot.scene, shot.scene.size ?? USUAL_SIZES.animation!, 1);
     return shot;
   });
-  await eachShot(read, async ({ loaded }) => loaded && (await runToStart(loaded)));
-  return read;
+  return eachShot(read, async (shot) => ({
+    ...shot,
+    loaded: shot.loaded && (await runToStart(shot.loaded)),
+  }));
 }
 
 async function eachShot<Given extends Shot, Result>(
@@ -91,29 +94,35 @@ async function filmClip(film: LoadedFilm, medium: Medium, share = 1): Promise<Cl
   const { options, task } = film;
   const size = options.size ?? USUAL_SIZES[medium]!;
   const rate = framesPerSecondOf(options) ?? defaultFrameRate(medium);
-  const whole = sequence(
-    await eachShot(film.shots, (shot) => {
-      // Loading adds the marks of labelled patterns.
-      const given = shot.loaded?.options ?? shot.scene;
-      const scene = share === 1 ? { ...given, size } : shrunk(given, size, share);
-      return shotClip({ ...shot, scene }, medium, rate);
-    }),
-  );
+  const shots = await eachShot(film.shots, async (shot) => {
+    const { loaded, card } = shot;
+    // Loading adds the marks of labelled patterns.
+    const given = loaded?.options ?? shot.scene;
+    const scene = share === 1 ? { ...given, size } : shrunk(given, size, share);
+    // A shot is planned as it would be alone, where a short loop has a slower rate of its own.
+    const clip = loaded
+      ? await clipFor({ ...loaded, options: scene }, medium)
+      : await cardClip(card!, scene, scene.size!, rate);
+    return { ...shot, scene, clip };
+  });
+  const whole = sequence(shots.map((shot) => blamed(inFilm(shot, medium, rate), shot)));
   const { frameCount } = whole.format;
   checkFrames(frameCount);
   const repeats = options.loop !== false;
+  const frames: Frames = async function* (range = { first: 0, end: frameCount }) {
+    const total = range.end - range.first;
+    let done = 0;
+    for await (const rendered of whole.frames(range)) {
+      yield rendered;
+      if (!range.isQuiet) task.onProgress?.({ stage: 'rendering', done: ++done, total });
+      task.signal?.throwIfAborted();
+    }
+  };
   return {
     ...whole,
     format: { ...whole.format, repeats },
     identity: { ...whole.identity, digest: () => `${whole.identity.digest()}/${repeats}` },
-    async *frames(range = { first: 0, end: frameCount }): AsyncGenerator<RenderedFrame, void> {
-      let done = 0;
-      for await (const rendered of whole.frames(range)) {
-        yield rendered;
-        task.onProgress?.({ stage: 'rendering', done: ++done, total: range.end - range.first });
-        task.signal?.throwIfAborted();
-      }
-    },
+    frames: Object.assign(frames, { recipe: () => filmRecipe(shots, medium, rate) }),
     smaller: () =>
       shrinkingShares(Math.max(size.width, size.height)).map((smaller) => ({
         share: smaller,
@@ -122,18 +131,42 @@ async function filmClip(film: LoadedFilm, medium: Medium, share = 1): Promise<Cl
   };
 }
 
-/** A shot is planned as it would be alone, where a short loop has a slower rate of its own. */
-async function shotClip(shot: LoadedShot, medium: Medium, rate: number): Promise<SequencedClip> {
-  const { scene, card, loaded, transition } = shot;
-  const own = loaded
-    ? await clipFor({ ...loaded, options: scene }, medium)
-    : await cardClip(card!, scene, scene.size!, rate);
-  const clip = plays(medium)
-    ? atRate(own, rate)
-    : { ...own, format: { ...own.format, framesPerSecond: rate } };
+function filmRecipe(
+  shots: readonly (Shot & { clip: Clip })[],
+  medium: Medium,
+  rate: number,
+): Recipe | undefined {
+  const recipes: (() => ShotRecipe)[] = [];
+  let loadingTime = 0;
+  for (const { card, scene, transition, clip } of shots) {
+    const own =
+      card === undefined
+        ? clip.frames.recipe?.()
+        : { data: () => ({ card, scene }), loadingTime: 0 };
+    if (!own) return undefined;
+    recipes.push(() => ({ ...(own.data() as SceneRecipe), transition }));
+    loadingTime += own.loadingTime;
+  }
+  return {
+    data: (): FilmRecipe => ({ shots: recipes.map((it) => it()), medium, rate }),
+    loadingTime,
+  };
+}
+
+/** A shot's clip at the film's rate, with the way into it. */
+export function inFilm(
+  { clip, transition }: Pick<Shot, 'transition'> & { clip: Clip },
+  medium: Medium,
+  rate: number,
+): SequencedClip {
+  if (plays(medium)) return { ...atRate(clip, rate), transition };
+  return { ...clip, format: { ...clip.format, framesPerSecond: rate }, transition };
+}
+
+/** Names the shot in the errors of its frames. */
+function blamed(clip: SequencedClip, shot: Shot): SequencedClip {
   return {
     ...clip,
-    transition,
     async *frames(range): AsyncGenerator<RenderedFrame, void> {
       try {
         yield* clip.frames(range);

@@ -1,0 +1,142 @@
+// Threads that share a clip's frames by ranges. Whichever is free claims the next, the main thread
+// among them, so none waits for another to start. Workers only add speed: if one fails, the main
+// thread makes all that is missing, and so meets any true error itself.
+import type { Clip, FrameRange } from '../../frame/clip.js';
+import { Thread } from '../../io/threads.js';
+import { yieldToEventLoop, type Task } from '../../model/task.js';
+import { produce, type Job, type Product } from './job.js';
+
+/** How many ranges a thread may have made, or be making, that the sinks have yet to take. */
+export const RANGES_AHEAD = 2;
+
+/** The frames from `first` to `end`, in ranges of one length. */
+export interface Ranges extends FrameRange {
+  readonly length: number;
+  /** The number of ranges that are claimed, in memory that all threads share. */
+  readonly claimed: Int32Array;
+}
+
+/** A worker's first request. Each later one is empty, and asks for one more range. */
+export interface Briefing {
+  readonly recipe: object;
+  readonly job: Job;
+  readonly ranges: Ranges;
+}
+
+export interface Delivery {
+  readonly first: number;
+  readonly products: readonly Product[];
+}
+
+type Worker = Thread<Briefing | undefined, Delivery | undefined>;
+/** The main thread's own have no worker. */
+type Made = Delivery & { readonly worker?: Worker };
+
+export function claim(ranges: Ranges): FrameRange | undefined {
+  const first = ranges.first + ranges.length * Atomics.add(ranges.claimed, 0, 1);
+  return first < ranges.end ? rangeAt(first, ranges) : undefined;
+}
+
+function rangeAt(first: number, { length, end }: Ranges): FrameRange {
+  return { first, end: Math.min(first + length, end) };
+}
+
+export async function deliveryOf(clip: Clip, job: Job, range: FrameRange): Promise<Delivery> {
+  const products: Product[] = [];
+  for await (const product of produce(clip, job, range)) products.push(product);
+  return { first: range.first, products };
+}
+
+export class Crew {
+  private static readonly open = new Set<Crew>();
+  private readonly ranges: Ranges;
+  private readonly workers: Worker[] = [];
+  /** By first frame. */
+  private readonly made = new Map<number, Made>();
+  private hasFailed = false;
+  private wake = (): void => {};
+
+  /** Takes on the clip's frames from `first`. */
+  constructor(
+    private readonly clip: Clip,
+    private readonly job: Job,
+    readonly first: number,
+    rangeLength: number,
+  ) {
+    const claimed = new Int32Array(new SharedArrayBuffer(4));
+    this.ranges = { first, end: clip.format.frameCount, length: rangeLength, claimed };
+    Crew.open.add(this);
+  }
+
+  /** Whether some render of this process has the other cores. */
+  static get isAtWork(): boolean {
+    return Crew.open.size > 0;
+  }
+
+  async hire(count: number, recipe: object): Promise<void> {
+    const { job, ranges } = this;
+    try {
+      while (this.workers.length < count) {
+        const worker: Worker = await Thread.start('range-worker.js');
+        this.workers.push(worker);
+        this.ask(worker, { recipe, job, ranges });
+        for (let more = 1; more < RANGES_AHEAD; more++) this.ask(worker);
+      }
+    } catch {
+      // The system may have no thread to give, or a bundler may have left the script behind.
+      this.hasFailed = true;
+    }
+  }
+
+  /** One for each frame, in order. */
+  async *products(task: Task): AsyncGenerator<Product, void> {
+    const { clip, job, ranges, made } = this;
+    for (let first = ranges.first; first < ranges.end; first += ranges.length) {
+      const delivery = await this.workUntil(first, task);
+      if (delivery?.worker) this.ask(delivery.worker);
+      made.delete(first);
+      for await (const product of delivery?.products ??
+        produce(clip, job, rangeAt(first, ranges))) {
+        yield product;
+        await yieldToEventLoop(task);
+      }
+    }
+  }
+
+  async close(): Promise<void> {
+    Crew.open.delete(this);
+    await Promise.all(this.workers.map((worker) => worker.close()));
+  }
+
+  /** Works ahead until a range is made. Gives nothing where that range falls to this thread. */
+  private async workUntil(first: number, task: Task): Promise<Made | undefined> {
+    const { clip, job, made } = this;
+    for (;;) {
+      for (const worker of this.workers) worker.poll();
+      if (made.has(first) || this.hasFailed) return made.get(first);
+      const ahead = [...made.values()].filter(({ worker }) => !worker).length;
+      const range = ahead < RANGES_AHEAD ? claim(this.ranges) : undefined;
+      if (range?.first === first) return undefined;
+      if (range) made.set(range.first, await deliveryOf(clip, job, range));
+      else await this.nextReply(task);
+    }
+  }
+
+  private async nextReply({ signal }: Task): Promise<void> {
+    signal?.throwIfAborted();
+    await new Promise<void>((resolve) => {
+      this.wake = resolve;
+      signal?.addEventListener('abort', this.wake);
+    });
+    signal?.removeEventListener('abort', this.wake);
+  }
+
+  private ask(worker: Worker, briefing?: Briefing): void {
+    if (this.hasFailed) return;
+    worker.send(briefing, (reply) => {
+      if ('error' in reply) this.hasFailed = true;
+      else if (reply.output) this.made.set(reply.output.first, { ...reply.output, worker });
+      this.wake();
+    });
+  }
+}

@@ -1,0 +1,38 @@
+// The thread behind a Crew.
+import type { Clip } from './frame/clip.js';
+import type { Frame } from './frame/frame.js';
+import { serve } from './io/threads.js';
+import { claim, deliveryOf, type Briefing, type Delivery } from './output/ranges/crew.js';
+import { reopenClip } from './scene/reopen.js';
+
+/** A smaller table costs less to copy in a message than to transfer. */
+const LARGE_BYTES = 1 << 16;
+
+let opened: Briefing & { clip: Clip };
+let transfers: ArrayBuffer[] = [];
+
+/** With copies of its large tables, which the painter may still need. Shared tables stay shared. */
+function toSend(frame: Frame, copies: Map<Uint8Array, Uint8Array<ArrayBuffer>>): Frame {
+  const bands = frame.bands.map((band) => {
+    const { indices } = band;
+    if (indices.length < LARGE_BYTES) return band;
+    if (!copies.has(indices)) copies.set(indices, new Uint8Array(indices));
+    return { ...band, indices: copies.get(indices)! };
+  });
+  return { ...frame, bands };
+}
+
+async function makeRange(briefing?: Briefing): Promise<Delivery | undefined> {
+  transfers = [];
+  if (briefing) opened = { ...briefing, clip: await reopenClip(briefing.recipe) };
+  const { clip, job, ranges } = opened;
+  const range = claim(ranges);
+  if (!range) return undefined;
+  const { first, products } = await deliveryOf(clip, job, range);
+  const copies = new Map<Uint8Array, Uint8Array<ArrayBuffer>>();
+  const sent = products.map((it) => ({ ...it, frame: it.frame && toSend(it.frame, copies) }));
+  transfers = [...copies.values()].map(({ buffer }) => buffer);
+  return { first, products: sent };
+}
+
+await serve(makeRange, () => transfers);

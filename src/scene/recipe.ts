@@ -1,0 +1,69 @@
+// A clip as plain data, from which another thread makes the same frames with no search.
+import { statSync } from 'node:fs';
+import { DEFAULT_MEMORY } from '../engine/limits.js';
+import type { Recipe } from '../frame/clip.js';
+import type { Transition } from '../frame/transitions.js';
+import type { Medium, Plan } from '../model/plan.js';
+import { inputPaths, type Scene } from '../options/scene.js';
+import { identityOf } from './identity.js';
+import type { LoadedScene } from './load.js';
+
+/** For each worker. One that needs more gives up, and leaves its frames to the main thread. */
+const WORKER_MEMORY = 256 * 2 ** 20;
+
+export interface SceneRecipe {
+  readonly options: Scene;
+  readonly medium: Medium;
+  readonly plan: Plan;
+  /** Of the clip's identity, by which a worker sees that a file has changed since. */
+  readonly digest: string;
+}
+
+interface CardRecipe {
+  readonly card: string;
+  readonly scene: Scene;
+}
+
+export type ShotRecipe = (SceneRecipe | CardRecipe) & { readonly transition?: Transition };
+
+export interface FilmRecipe {
+  readonly shots: readonly ShotRecipe[];
+  readonly medium: Medium;
+  readonly rate: number;
+}
+
+export function recipeOf(scene: LoadedScene, medium: Medium, plan: Plan): Recipe | undefined {
+  if (!canLoadAgain(scene)) return undefined;
+  const options = { ...scene.options, maxMemory: WORKER_MEMORY, output: undefined };
+  if (!isPlain(options)) return undefined;
+  const data = (): SceneRecipe => ({
+    options,
+    medium,
+    plan,
+    digest: identityOf(scene, plan).digest(),
+  });
+  return { data, loadingTime: scene.loadingTime };
+}
+
+function canLoadAgain({ options, initial, isVector }: LoadedScene): boolean {
+  // Each thread has cells of its own, which a lowered limit has no room for.
+  const isLimited = options.maxMemory < DEFAULT_MEMORY;
+  return !isVector && !isLimited && !initial.recording && !inputPaths(options).some(isReadOnce);
+}
+
+/** Such as a pipe. What is no file at all is a built-in's name, or lies in a zip file. */
+function isReadOnce(path: string): boolean {
+  try {
+    return !statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+/** Functions, streams and other objects with methods do not cross threads. */
+function isPlain(value: unknown): boolean {
+  if (typeof value !== 'object' || value === null) return typeof value !== 'function';
+  if (ArrayBuffer.isView(value)) return true;
+  const isBare = Array.isArray(value) || Object.getPrototypeOf(value) === Object.prototype;
+  return isBare && Object.values(value).every(isPlain);
+}
