@@ -8,6 +8,7 @@ import { generationAfter } from './limits.js';
 import type { Cycle } from './motion/cycle.js';
 import { findLongCycle } from './motion/long-cycle.js';
 import { type Effort, findCycle } from './motion/search.js';
+import { findSettling, type Settling } from './motion/settle.js';
 import { type FrameStats, survey } from './survey.js';
 import {
   firstStride,
@@ -16,6 +17,9 @@ import {
   lookBackGenerations,
   requestedTimes,
 } from './timeline.js';
+
+/** A scene is planned again for each medium and size, and no search depends on either. */
+const findings = new WeakMap<InitialState, Map<string, Promise<unknown>>>();
 
 /** What every step of planning reads: the request, and lazy, cached facts about the pattern. */
 export class PlanContext {
@@ -93,6 +97,23 @@ export class PlanContext {
     return this.latest;
   }
 
+  /** Runs a search once for all plans of the scene. The key names it, and all that it goes by. */
+  once<Found>(key: readonly unknown[], search: () => Promise<Found>): Promise<Found> {
+    const known = findings.get(this.initial) ?? new Map<string, Promise<unknown>>();
+    const text = JSON.stringify(key);
+    const found = (known.get(text) as Promise<Found> | undefined) ?? search();
+    findings.set(this.initial, known.set(text, found));
+    return found;
+  }
+
+  /** How the pattern settles, from the first frame on, if it is seen to. */
+  settling(effort: Effort): Promise<Settling | null> {
+    const [first] = this.generations;
+    return this.once(['settling', first, effort], async () =>
+      findSettling(await this.worldAt(first), this.initial, effort, this.task),
+    );
+  }
+
   /** The cycle that the frames will show, if they show one. */
   cycle(): Promise<Cycle | null> {
     return (this.foundCycle ??= this.search());
@@ -108,20 +129,26 @@ export class PlanContext {
     return (this.surveyed ??= this.statsAt(this.generations));
   }
 
-  async statsAt(generations: readonly number[]): Promise<FrameStats[]> {
-    return survey(await this.worldAt(generations[0]), generations, this.task);
+  statsAt(generations: readonly number[]): Promise<FrameStats[]> {
+    return this.once(['stats', generations], async () =>
+      survey(await this.worldAt(generations[0]), generations, this.task),
+    );
   }
 
   private async search(): Promise<Cycle | null> {
-    const { initial, request, task } = this;
+    const { initial, request, effort, task } = this;
     const [first] = this.generations;
     const origin = Math.max(this.world.generation, first - (this.wantsLoop ? this.lookBack : 0));
-    const world = await this.worldAt(origin);
-    const cycle = await findCycle(world, initial, this.effort, task);
+    const cycle = await this.once(['cycle', origin, effort], async () =>
+      findCycle(await this.worldAt(origin), initial, effort, task),
+    );
     // Only `--loop` puts the first frame off until a pattern has reached its final cycle.
     const skipsLeadIn = request.loop === true && request.start === undefined;
     if (cycle && (cycle.kind === 'gun' || cycle.since <= first || skipsLeadIn)) return cycle;
     const looksFurther = this.choosesTime && request.loop === undefined;
-    return looksFurther ? findLongCycle(cycle, world, initial, task) : null;
+    if (!looksFurther) return null;
+    return this.once(['long cycle', origin, effort], async () =>
+      findLongCycle(cycle, await this.worldAt(origin), initial, task),
+    );
   }
 }

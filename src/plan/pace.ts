@@ -2,7 +2,6 @@
 import { InputError } from '../model/errors.js';
 import { plays, type TimeRequest } from '../model/plan.js';
 import type { PlanContext } from './context.js';
-import { findSettling } from './motion/settle.js';
 import { DEFAULT_FRAMES, evenTimes, frameRate, snapped, steady } from './timeline.js';
 
 /** What is not played over and over shows whole laps for about this long. */
@@ -37,8 +36,7 @@ export async function stateTime(
 /** In generations after the one loaded. */
 async function settlesAfter(context: PlanContext): Promise<number> {
   const { initial, generations, task } = context;
-  const world = await context.worldAt(generations[0]);
-  const settling = await findSettling(world, initial, 'thorough', task);
+  const settling = await context.settling('thorough');
   if (settling?.generation === generations[0]) {
     task.onNote?.('--until settled shows one generation: the pattern has settled by its start.');
   }

@@ -3,7 +3,7 @@ import { choosePath } from '../camera/choose.js';
 import type { CameraPath } from '../camera/path.js';
 import { fitPath } from '../camera/tracking.js';
 import type { PlanContext } from '../context.js';
-import { findSettling, type Settling } from '../motion/settle.js';
+import type { Settling } from '../motion/settle.js';
 import { shipBox, surveyAction } from './ending-action.js';
 import { paceEnding, type Pacing } from './ending-pace.js';
 import type { Treat } from './treatment.js';
@@ -30,7 +30,7 @@ export const treatEnding: Treat = async (context) => {
   const isFramed = choosesView && !initial.grid;
   const hasRun = generations[generations.length - 1] > initial.generation;
   if (request.loop || !(choosesTime || (isFramed && hasRun))) return null;
-  const settling = await findSettling(await context.worldAt(first), initial, 'quick', context.task);
+  const settling = await context.settling('quick');
   if (!settling) return null;
 
   if (!choosesTime || settling.generation === first) {
@@ -120,7 +120,9 @@ async function actionByFrame(context: PlanContext, settling: Settling): Promise<
   const sampled = Array.from({ length: count }, (_, sample) =>
     Math.min(enough, generations[Math.min(generations.length - 1, sample * stride)]),
   );
-  const boxes = await surveyAction(context, settling, sampled);
+  const boxes = await context.once(['action', settling, sampled], () =>
+    surveyAction(context, settling, sampled),
+  );
   return generations.map((_, frame) => boxes[Math.ceil(frame / stride)]);
 }
 

@@ -30,7 +30,7 @@ type Pace = (fraction: number) => number;
 export const treatGrowth: Treat = async (context) => {
   if (!context.choosesTime || context.request.loop) return null;
   const [first] = context.generations;
-  const stages = await watchSpread(context, first);
+  const stages = await context.once(['spread', first], () => watchSpread(context, first));
   if (stages.length === 0) return null;
 
   const spreads = hasSpread(stages);

@@ -30,8 +30,10 @@ export const treatPuffer: Treat = async (context) => {
   const isFollowed = request.view === 'follow' && !request.keyframes;
   // One picture shows all that has been left behind.
   if (!isFollowed && (!choosesView || generations.length === 1)) return null;
-  const world = await context.worldAt(generations[0]);
-  const puffer = await findPuffer(world, initial, context.effort, context.task);
+  const [first] = generations;
+  const puffer = await context.once(['puffer', first, context.effort], async () =>
+    findPuffer(await context.worldAt(first), initial, context.effort, context.task),
+  );
   if (!puffer) return null;
 
   const path = withRoom(context, await pufferPath(context, puffer));

@@ -1,7 +1,6 @@
 // Marked ships among things that stay: a short flight, slow enough to read, and all of it in view.
 import { isTimed, travels } from '../../model/mark.js';
 import { choosePath } from '../camera/choose.js';
-import { findSettling } from '../motion/settle.js';
 import { evenTimes } from '../timeline.js';
 import type { Treat } from './treatment.js';
 
@@ -11,12 +10,12 @@ const GENERATIONS = 30;
 const SPEED = 5;
 
 export const treatZoo: Treat = async (context) => {
-  const { request, initial, choosesTime, framesPerSecond, generations, task } = context;
+  const { request, initial, choosesTime, framesPerSecond, generations } = context;
   const { marks = [] } = request;
   const cycle = await context.knownCycle();
   if (!marks.some(travels) || initial.grid || (cycle && cycle.kind !== 'ash')) return null;
   const [first] = generations;
-  const settling = await findSettling(await context.worldAt(first), initial, 'quick', task);
+  const settling = await context.settling('quick');
   if (settling?.generation !== first || settling.escapes.length === 0) return null;
   if (!choosesTime || marks.some(isTimed)) return { path: await choosePath(context) };
 
