@@ -88,6 +88,8 @@ export interface Clip {
   readonly viewport: Rect;
   /** Those shown, in order: one for each frame, or for each tile of a contact sheet. */
   readonly generations: readonly number[];
+  /** Whether it is made of shots, each of which counts its own generations. */
+  readonly isFilm?: boolean;
   /** Whether the frame after the last would equal the first. */
   readonly isSeamless: boolean;
   /** What each palette entry says of a cell. Null for other ink. */

@@ -30,8 +30,9 @@ export interface ClipOutput extends Output {
 
 /** What a render showed. `encode` and `join` start from pictures, and cannot tell. */
 export interface Shown {
-  readonly firstGeneration: number;
-  readonly lastGeneration: number;
+  /** Both are absent for a film. */
+  readonly firstGeneration?: number;
+  readonly lastGeneration?: number;
   /** Whether the frame after the last would equal the first. */
   readonly seamless: boolean;
   /** Pixels per cell. Null in a zoom, and where there are no pixels. */
@@ -53,8 +54,10 @@ export interface Written extends Extent, Partial<Shown> {
 
 export function shownBy({ clip, format }: ClipOutput): Shown {
   return {
-    firstGeneration: clip.generations[0],
-    lastGeneration: clip.generations.at(-1)!,
+    ...(!clip.isFilm && {
+      firstGeneration: clip.generations[0],
+      lastGeneration: clip.generations.at(-1)!,
+    }),
     seamless: clip.isSeamless,
     cellSize: hasPixels(format.medium) ? (clip.format.cellSize ?? null) : null,
   };

@@ -120,6 +120,7 @@ async function filmClip(film: LoadedFilm, medium: Medium, share = 1): Promise<Cl
   };
   return {
     ...whole,
+    isFilm: true,
     format: { ...whole.format, repeats },
     identity: { ...whole.identity, digest: () => `${whole.identity.digest()}/${repeats}` },
     frames: Object.assign(frames, { recipe: () => filmRecipe(shots, medium, rate) }),
