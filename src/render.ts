@@ -4,7 +4,14 @@ import { notingOnce, type Task } from './model/task.js';
 import { filmInputs } from './options/film.js';
 import { noteIgnored } from './options/ignored.js';
 import { parseRender, type renderSchema } from './options/render.js';
-import { checkWritable, mediaOf, resolveOutputs, type Written } from './output/outputs.js';
+import {
+  checkWritable,
+  mediaOf,
+  resolveOutputs,
+  type ClipOutput,
+  type Output,
+  type Written,
+} from './output/outputs.js';
 import { writeAll } from './output/write.js';
 import { openClips } from './scene/open.js';
 
@@ -13,11 +20,24 @@ export type RenderOptions = v.InferInput<typeof renderSchema>;
 /** Renders a scene or a film to each output. Either all of them are written, or none is. */
 export async function render(options: RenderOptions, task: Task = {}): Promise<Written[]> {
   const request = parseRender(options);
-  const outputs = await resolveOutputs(request, filmInputs(request));
-  await checkWritable(outputs);
-  noteIgnored(options, request, mediaOf(outputs), task);
   const noting = notingOnce(task);
-  return writeAll(await openClips(outputs, request, noting), request, noting);
+  return writeAll(await openRender(request, options, noting), request, noting);
+}
+
+/**
+ * Checks a render's outputs, and then gives each its clip. Options of `given` that have no effect
+ * get a note.
+ */
+export async function openRender(
+  request: ReturnType<typeof parseRender>,
+  given: Partial<RenderOptions>,
+  task: Task,
+  checkOutputs: (outputs: readonly Output[]) => Promise<void> = checkWritable,
+): Promise<ClipOutput[]> {
+  const outputs = await resolveOutputs(request, filmInputs(request));
+  await checkOutputs(outputs);
+  noteIgnored(given, request, mediaOf(outputs), task);
+  return openClips(outputs, request, task);
 }
 
 export async function renderToBuffer(

@@ -1,24 +1,15 @@
 // One scene of a build. What goes in and comes out is plain data, so that it can cross threads.
 import { LifereelError } from '../../model/errors.js';
-import type { Task } from '../../model/task.js';
-import { notingOnce } from '../../model/task.js';
-import { filmInputs, hasRandomSeed } from '../../options/film.js';
-import { noteIgnored } from '../../options/ignored.js';
+import { notingOnce, type Task } from '../../model/task.js';
+import { hasRandomSeed } from '../../options/film.js';
 import { OptionError } from '../../options/parse.js';
 import { parseRender } from '../../options/render.js';
 import { conflict } from '../../options/scene.js';
-import {
-  checkWritable,
-  mediaOf,
-  resolveOutputs,
-  type ClipOutput,
-  type Written,
-} from '../../output/outputs.js';
+import { checkWritable, type ClipOutput, type Written } from '../../output/outputs.js';
 import { problemOf } from '../../output/stored/problem.js';
 import { summary } from '../../output/write-frames.js';
 import { writeAll } from '../../output/write.js';
-import type { RenderOptions } from '../../render.js';
-import { openClips } from '../../scene/open.js';
+import { openRender, type RenderOptions } from '../../render.js';
 import { storedFiles } from './stored-files.js';
 
 export interface SceneRequest {
@@ -66,13 +57,13 @@ export async function runScene(
     const request = parseRender(options);
     if (check && hasRandomSeed(request)) throw conflict('seed', 'a random seed', '--check');
     if (check && request.shard) throw conflict('shard', 'shard', '--check');
-    const outputs = await resolveOutputs(request, filmInputs(request));
     const mayKeep = !force && !request.shard;
-    const stored = await Promise.all(outputs.map(async (it) => mayKeep && storedFiles(it)));
-    if (!check) await checkWritable(outputs.filter((_, index) => !stored[index]));
-    // Shared defaults need not apply to every scene.
-    noteIgnored(own, request, mediaOf(outputs), task);
-    const clips = await openClips(outputs, request, task);
+    let stored: unknown[] = [];
+    // Shared defaults need not apply to every scene, so only its own options get notes.
+    const clips = await openRender(request, own, task, async (outputs) => {
+      stored = await Promise.all(outputs.map(async (it) => mayKeep && storedFiles(it)));
+      if (!check) await checkWritable(outputs.filter((_, index) => !stored[index]));
+    });
     const results = new Map<ClipOutput, OutputResult>();
     for (const [index, output] of clips.entries()) {
       if (!check && !stored[index]) continue;
