@@ -164,3 +164,9 @@ test('a shot keeps the labels of its placed patterns', async () => {
   const [inFilm] = await pictures({ size: '160x120', shots: [shot] });
   expect(inFilm.equals(alone)).toBe(true);
 });
+
+test('a film tells of no generations', async () => {
+  const [written] = await render({ ...FILM, output: workspace().path('film.gif') });
+  expect(written).toMatchObject({ frames: 14 });
+  expect(written).not.toHaveProperty('firstGeneration');
+});
