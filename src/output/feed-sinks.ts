@@ -25,6 +25,7 @@ export async function feedSinks(
   let [done, digest] = [0, 0n];
   let last: RenderedFrame | undefined;
   let crew: Crew | undefined;
+  let hasAsked = false;
   try {
     for await (last of clip.frames()) {
       const { frame } = last;
@@ -33,19 +34,23 @@ export async function feedSinks(
       for (const sink of sinks) await sink.write(last);
       done++;
       const costs = pace.written();
-      if (!crew && costs && workersWorthStarting(costs, frameCount - done, 0) > 0) {
+      if (!hasAsked && costs && workersWorthStarting(costs, frameCount - done, 0) > 0) {
+        hasAsked = true;
         crew = await (await import('./ranges/hire.js')).hireCrew(clip, job, { done, frame, costs });
       }
       if (done === crew?.first) break;
     }
     if (!crew) return { digest, last };
 
+    const report = (): void => task.onProgress?.({ stage: 'rendering', done, total: frameCount });
+    report();
     for await (const { frame, coded, digest: own } of crew.products(task)) {
       digest ^= own;
       for (const [index, sink] of (sinks as readonly PictureSink[]).entries()) {
         await (sink.writeCoded ? sink.writeCoded(coded[index]) : sink.write({ frame: frame! }));
       }
-      task.onProgress?.({ stage: 'rendering', done: ++done, total: frameCount });
+      done++;
+      report();
     }
     return { digest };
   } finally {

@@ -1,13 +1,14 @@
 import { expect, test } from 'vitest';
 import { fittedQuantisers } from '../../src/output/ffmpeg/quantisers.js';
+import { H264, VP9 } from '../../src/output/ffmpeg/settings.js';
 import { splitFor, UNSPLIT } from '../../src/output/ffmpeg/split.js';
 import { greys, noiseFrames } from '../codecs/frames.js';
 import { joinParts, save, scratch } from './helpers.js';
 
 const HD = { width: 1920, height: 1080 };
 
-function cuts(frameCount: number, cores: number, frameBytes = 1000) {
-  const { endsAfter } = splitFor(frameCount, HD, 'balanced', cores);
+function cuts(frameCount: number, cores: number, frameBytes = 1000, codec = H264) {
+  const { endsAfter } = splitFor(frameCount, HD, 'balanced', cores, codec);
   const ends = [0];
   for (let done = 1; done <= frameCount; done++) {
     const frames = done - ends.at(-1)!;
@@ -22,9 +23,13 @@ test('a video is cut at key frames, into a piece a core', () => {
   expect(cuts(300, 2, 2e6)).toEqual([75, 150, 225]);
 });
 
+test('VP9 is cut at the same frames on any number of cores', () => {
+  for (const cores of [1, 2, 5]) expect(cuts(300, cores, 1000, VP9)).toEqual([75, 150, 225]);
+});
+
 test('a short video is not split, and a small one gets no more key frames', () => {
-  expect(splitFor(100, HD, 'balanced', 8)).toBe(UNSPLIT);
-  expect(splitFor(900, HD, 'small', 8).keyFrameInterval).toBe(300);
+  expect(splitFor(100, HD, 'balanced', 8, H264)).toBe(UNSPLIT);
+  expect(splitFor(900, HD, 'small', 8, H264).keyFrameInterval).toBe(300);
 });
 
 test('parts whose quantisers differ are not joined', async () => {

@@ -51,8 +51,8 @@ export async function openVideoSink(
   const frameCount = clip.frameCount + heldFrames(clip);
   const canJoin = canBeListed(job.folder);
   const split =
-    job.hasOneCore && kind.codec.isSplittable && canJoin
-      ? splitFor(frameCount, clip, quality, availableParallelism())
+    job.hasOneCore && canJoin
+      ? splitFor(frameCount, clip, quality, availableParallelism(), kind.codec)
       : UNSPLIT;
   const { keyFrameInterval } = split;
   const outputOptions = [

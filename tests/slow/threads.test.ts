@@ -1,0 +1,79 @@
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import { beforeEach, expect, test, vi } from 'vitest';
+import { render } from '../../src/index.js';
+import { Crew } from '../../src/output/ranges/crew.js';
+import { Pace } from '../../src/output/ranges/pace.js';
+import { SCENES } from '../output/range-scenes.js';
+import { scratch } from '../support/scratch.js';
+
+vi.mock('node:os', async (original) => ({
+  ...(await original<typeof import('node:os')>()),
+  availableParallelism: vi.fn(),
+}));
+
+const { products } = Crew.prototype;
+let crews: { workers: number; hasFailed: boolean }[];
+
+// Every frame seems slow, and the main thread holds back until a worker has made a range or failed.
+beforeEach(() => {
+  crews = [];
+  vi.spyOn(Pace.prototype, 'written').mockReturnValue({ stepping: 0, shared: 1000, serial: 0 });
+  vi.spyOn(Crew.prototype, 'products').mockImplementation(async function* (this: Crew, task) {
+    await vi.waitUntil(() => this['made'].size > 0 || this['hasFailed'], 60_000);
+    yield* products.call(this, task);
+    crews.push({ workers: this['workers'].length, hasFailed: this['hasFailed'] });
+  });
+});
+
+async function filesOn(cores: number, scene: object, names: string[], task = {}) {
+  vi.mocked(availableParallelism).mockReturnValue(cores);
+  const at = scratch();
+  await render({ ...scene, output: names.map((name) => at(name)) }, task);
+  return readdirSync(at()).map((name) => [name, readFileSync(at(name), 'base64')]);
+}
+
+test.each(Object.entries(SCENES))('%s: files are the same on any cores', async (_, scene) => {
+  const names = ['a.gif', 'a.apng', 'a.webp', '%03d.png'];
+  const alone = await filesOn(1, scene, names);
+  expect(crews).toEqual([]);
+  for (const cores of [2, 5]) {
+    expect(await filesOn(cores, scene, names)).toEqual(alone);
+    expect(crews.length).toBeGreaterThan(0);
+    for (const crew of crews.splice(0))
+      expect(crew).toEqual({ workers: cores - 1, hasFailed: false });
+  }
+});
+
+test('a video of large frames is the same, and leaves ffmpeg a core', async () => {
+  const scene = { ...SCENES['a smooth zoom'], size: '480x270' };
+  expect(await filesOn(3, scene, ['a.mp4'])).toEqual(await filesOn(2, scene, ['a.mp4']));
+  expect(crews).toEqual([{ workers: 1, hasFailed: false }]);
+});
+
+test('progress counts every frame once', async () => {
+  const seen: number[] = [];
+  const onProgress = ({ stage, done, total }) => stage === 'rendering' && seen.push(done / total);
+  await filesOn(2, SCENES.trails, ['a.apng'], { onProgress });
+  expect(seen).toEqual(Array.from({ length: 200 }, (_, frame) => (frame + 1) / 200));
+});
+
+test('a pattern that is changed during a render is shown as it was read', async () => {
+  const pattern = scratch()('r.rle');
+  const scene = { pattern, frames: 100, cellSize: 2 };
+  writeFileSync(pattern, 'b2o$2o$bo!');
+  const alone = await filesOn(1, scene, ['a.apng']);
+  const onProgress = () => writeFileSync(pattern, '3o!');
+  expect(await filesOn(2, scene, ['a.apng'], { onProgress })).toEqual(alone);
+  expect(crews).toEqual([{ workers: 1, hasFailed: true }]);
+});
+
+test('a render that is given up leaves nothing behind', async () => {
+  vi.mocked(availableParallelism).mockReturnValue(3);
+  const at = scratch();
+  const controller = new AbortController();
+  const onProgress = ({ stage, done }) => stage === 'rendering' && done > 40 && controller.abort();
+  const options = { ...SCENES.trails, output: at('a.webp') };
+  await expect(render(options, { signal: controller.signal, onProgress })).rejects.toThrow('abort');
+  expect([readdirSync(at()), Crew.isAtWork]).toEqual([[], false]);
+});
