@@ -13,7 +13,7 @@ export function formatHash(sum: bigint): string {
 }
 
 /** Powers of a base, negative ones too. Each is worked out once, from that of half its exponent. */
-function powersOf(base: bigint): (exponent: number) => bigint {
+export function powersOf(base: bigint): (exponent: number) => bigint {
   const known = new Map([
     [0, 1n],
     [-1, inverseOf(base)],

@@ -1,21 +1,16 @@
 import { lowestBit } from '../model/bit-runs.js';
-import { formatHash, X_BASE, Y_BASE } from '../model/cell-hash.js';
+import { formatHash, powersOf, X_BASE, Y_BASE } from '../model/cell-hash.js';
 import type { Size } from '../model/rect.js';
 import { wordsPerRow } from './pack.js';
 
 /** A column's weight is split into three limbs, whose sums along a row stay exact in doubles. */
 const LIMB_BITS = 21n;
 
-function powers(base: bigint, count: number): bigint[] {
-  const all = [1n];
-  while (all.length < count) all.push(BigInt(`0x${formatHash(all.at(-1)! * base)}`));
-  return all;
-}
-
 /** Gives what `hashCells` would for a frame's bit planes, with big integers only once a row. */
 export function planeHasher(size: Size): (planes: readonly Int32Array[]) => string {
   const rowWords = wordsPerRow(size);
-  const [columnWeights, rowWeights] = [powers(X_BASE, size.width), powers(Y_BASE, size.height)];
+  const columnWeights = [...Array(size.width).keys()].map(powersOf(X_BASE));
+  const rowWeights = [...Array(size.height).keys()].map(powersOf(Y_BASE));
   const [lows, middles, highs] = [0n, 1n, 2n].map((limb) =>
     Float64Array.from(columnWeights, (weight) =>
       Number(BigInt.asUintN(Number(LIMB_BITS), weight >> (limb * LIMB_BITS))),
