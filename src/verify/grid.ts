@@ -1,3 +1,4 @@
+import { checkSeams } from '../engine/worlds/seams.js';
 import { InputError } from '../model/errors.js';
 import type { Grid, Topology } from '../model/grid.js';
 import type { Size } from '../model/rect.js';
@@ -26,5 +27,7 @@ export function gridFor(name: string, { width, height }: Size, rule: Rule, edge?
     );
   }
   const topology = edge ? EDGES[edge] : (own?.topology ?? EDGES.wrap);
-  return { x: 0, y: 0, width, height, topology };
+  const grid = { x: 0, y: 0, width, height, topology };
+  checkSeams(rule, grid);
+  return grid;
 }

@@ -21,6 +21,12 @@ it.each([CRITTERS, 'B014/S23L', 'R2,C2,S3-6,B0,4-5,NN'])(
   },
 );
 
+it.each([CRITTERS, 'B1/S12LE'])('refuses %s on an odd torus, as a render does', async (rule) => {
+  const frames = (await framesOf(rule)).map((rows) => rows.slice(1));
+  await expect(verify(frames, { rule })).rejects.toThrow('cannot wrap round this grid');
+  expect((await verify(frames, { rule, edge: 'dead' })).frames).toBe(6);
+});
+
 it('finds an update in place on triangles of both kinds', async () => {
   const rule = 'B1/S12LE';
   const frames = (await framesOf(rule)).slice(0, 1);
