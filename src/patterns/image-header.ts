@@ -12,7 +12,7 @@ interface Bitmap {
 const JPEG = { scan: Buffer.of(0xff, 0xda), end: Buffer.of(0xff, 0xd9) };
 /** The markers that start a frame. The others from C0 to CF hold tables. */
 const JPEG_FRAMES = [0xc0, 0xc1, 0xc2, 0xc3, 0xc5, 0xc6, 0xc7, 0xc9, 0xca, 0xcb, 0xcd, 0xce, 0xcf];
-const GIF_END = Buffer.of(0, 0x3b);
+const GIF = { extension: 0x21, image: 0x2c, hasTable: 0x80 };
 const WEBP_SIDE_MASK = 0x3fff;
 
 const BITMAPS: readonly Bitmap[] = [
@@ -23,8 +23,19 @@ const BITMAPS: readonly Bitmap[] = [
   },
   {
     signature: /^GIF8/,
-    size: (bytes) => ({ width: bytes.readUInt16LE(6), height: bytes.readUInt16LE(8) }),
-    isWhole: (bytes) => bytes.subarray(-16).includes(GIF_END),
+    // The decoder widens the screen to hold the first image.
+    size(bytes) {
+      const at = gifImage(bytes);
+      const [x, y, width, height] = [1, 3, 5, 7].map((offset) => bytes.readUInt16LE(at + offset));
+      return {
+        width: Math.max(bytes.readUInt16LE(6), x + width),
+        height: Math.max(bytes.readUInt16LE(8), y + height),
+      };
+    },
+    isWhole(bytes) {
+      const codeSize = pastGifTable(bytes, gifImage(bytes) + 9, 1);
+      return pastGifData(bytes, codeSize + 1) < bytes.length;
+    },
   },
   {
     signature: /^\xff\xd8/,
@@ -51,6 +62,24 @@ export function bitmapSize(bytes: Buffer): Size | 'cut' | undefined {
     if ((error as Error).name === 'RangeError') return 'cut';
     throw error;
   }
+}
+
+function gifImage(bytes: Buffer): number {
+  let at = pastGifTable(bytes, 10, 3);
+  while (bytes.readUInt8(at) !== GIF.image) {
+    at = bytes[at] === GIF.extension ? pastGifData(bytes, at + 2) : at + 1;
+  }
+  return at;
+}
+
+/** The flags tell the length of a colour table, which starts `gap` bytes after them. */
+function pastGifTable(bytes: Buffer, flags: number, gap: number): number {
+  return flags + gap + (bytes[flags] & GIF.hasTable ? 6 << (bytes[flags] & 7) : 0);
+}
+
+function pastGifData(bytes: Buffer, at: number): number {
+  while (bytes.readUInt8(at) > 0) at += bytes[at] + 1;
+  return at + 1;
 }
 
 function jpegFrame(bytes: Buffer): number {

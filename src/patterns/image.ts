@@ -21,6 +21,11 @@ const FORMATS_HINT = '--image reads PNG, JPEG, GIF, WebP and SVG.';
 export async function imagePattern(path: string, cwd: string, grid?: Size): Promise<LoadedPattern> {
   try {
     const { image, isVector } = await decode(await readLimited(resolve(cwd, path)));
+    if (!image.width || !image.height) {
+      throw new InputError('it is less than a pixel wide or high', {
+        hint: 'Give the SVG a width and a height.',
+      });
+    }
     const size = grid ? fitted(image, grid) : { width: image.width, height: image.height };
     checkSize(size, `Give a ${grid ? 'smaller ' : ''}--grid-size.`);
     const cells = darkCells(image, size, isVector);

@@ -9,7 +9,7 @@ import { formatCount, MAX_UNPACKED_BYTES, MAX_ZIP_ENTRIES } from './limits.js';
 
 type Entry = ReturnType<AdmZip['getEntries']>[number];
 
-const HIDDEN = /(^|\/)(__MACOSX\/|\.[^./])/;
+const HIDDEN = /(^|[/\\])(__MACOSX[/\\]|\.[^./\\])/;
 const DOCUMENT = /^(read.?me|licen[cs]e|copying)/i;
 const SCRIPT = /\.(lua|py|pl)$/i;
 /** A name of the second kind may be only notes, so it counts if there is none of the first. */
@@ -35,9 +35,9 @@ export function isZip(bytes: Buffer): boolean {
 
 export function openBundle(archive: Buffer): Bundle {
   const files = filesIn(archive);
-  const scripts = files.filter(({ name }) => SCRIPT.test(name));
+  const scripts = files.filter((file) => SCRIPT.test(nameOf(file)));
   const pattern = onlyPattern(files, scripts);
-  const ruleFiles = files.filter(({ name }) => ruleNameOf(name));
+  const ruleFiles = files.filter((file) => ruleNameOf(nameOf(file)));
   checkSize([pattern, ...ruleFiles], MAX_UNPACKED_BYTES, 'it unpacks');
   checkSize(ruleFiles, MAX_RULE_FILE_BYTES, 'its rules unpack');
   return {
@@ -60,9 +60,14 @@ function filesIn(archive: Buffer): Entry[] {
   );
 }
 
+/** Windows PowerShell parts folders with backslashes. */
+function nameOf({ entryName }: Entry): string {
+  return entryName.split(/[/\\]/).at(-1)!;
+}
+
 function onlyPattern(files: readonly Entry[], scripts: readonly Entry[]): Entry {
   const patterns = PATTERN_NAMES.map((kind) =>
-    files.filter(({ name }) => kind.test(name) && !DOCUMENT.test(name)),
+    files.filter((file) => kind.test(nameOf(file)) && !DOCUMENT.test(nameOf(file))),
   ).find((found) => found.length > 0);
   if (patterns?.length === 1) return patterns[0];
   if (patterns) {
@@ -86,12 +91,15 @@ function rulesOf(files: readonly Entry[]): string {
   const texts = new Map<string, string>();
   for (const file of files) {
     const text = legacyHookDecode(contentsOf(file), 'utf-8').replace(/^@RULE/gm, '#');
-    if ((texts.get(file.name) ?? text) !== text) {
-      throw new InputError(`the zip archive holds different files named ${printable(file.name)}`, {
-        hint: UNPACK_HINT,
-      });
+    if ((texts.get(nameOf(file)) ?? text) !== text) {
+      throw new InputError(
+        `the zip archive holds different files named ${printable(nameOf(file))}`,
+        {
+          hint: UNPACK_HINT,
+        },
+      );
     }
-    texts.set(file.name, text);
+    texts.set(nameOf(file), text);
   }
   let rules = '';
   for (const kind of RULE_KINDS) {

@@ -127,6 +127,30 @@ describe('image', () => {
     await expect(info({ image: saved('a.png', bytes) })).rejects.toThrow(/not 9000000x32/);
   });
 
+  test("a GIF's first image says how large and how whole it is", async () => {
+    const image = scratch()('a.gif');
+    await render({
+      pattern: 'block',
+      colors: 'white,black',
+      cellSize: 1,
+      frames: 1,
+      output: image,
+    });
+    const bytes = readFileSync(image);
+    const padded = saved('b.gif', Buffer.concat([bytes, Buffer.alloc(100)]));
+    expect((await info({ image: padded })).population).toBe(4n);
+    const descriptor = bytes.indexOf(',\0\0\0\0');
+    const cut = saved('c.gif', bytes.subarray(0, descriptor + 13));
+    await expect(info({ image: cut })).rejects.toThrow(/cut short/);
+    bytes.fill(0x70, descriptor + 5, descriptor + 9);
+    await expect(info({ image: saved('d.gif', bytes) })).rejects.toThrow(/not 28784x28784/);
+  });
+
+  test('an SVG that is less than a pixel wide is refused', async () => {
+    const svg = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 1 9999"></svg>';
+    await expect(info({ image: saved('a.svg', svg) })).rejects.toThrow(/less than a pixel/);
+  });
+
   test('no output may overwrite it', async () => {
     const image = saved('a.png', block('image/png'));
     for (const start of [{ image }, { patterns: [{ image }] }]) {

@@ -42,6 +42,12 @@ test('a bundled table has its colours', () => {
   expect(rule.colours?.[2]).toEqual([1, 2, 3, 255]);
 });
 
+test('folders may be parted by backslashes', () => {
+  const archive = zip({ 'd/a.rle': GLIDER, 'd/README': 'Hi', 'd/Own.rule': ruleFile(3) });
+  const windows = Buffer.from(archive.toString('latin1').replaceAll('d/', 'd\\'), 'latin1');
+  expect(parseRule('Own', parsePattern(windows)).states).toBe(3);
+});
+
 test('a note tells of a script beside the pattern', () => {
   const { notes } = parsePattern(zip({ 'a.rle.gz': gzipSync(GLIDER), 'init.lua': '' }), 'a.zip');
   expect(notes).toEqual(['a.zip: its scripts are not run (init.lua)']);
