@@ -21,7 +21,7 @@ const CARD_KEYS = [
 
 const shotSchema = v.strictObject({
   ...sceneSchema.entries,
-  card: v.optional(v.pipe(is.text, v.description('A title card: text in place of cells'))),
+  card: v.optional(v.pipe(is.lettering, v.description('A title card: text in place of cells'))),
   transition: v.optional(
     v.pipe(
       is.oneOf(...TRANSITIONS),

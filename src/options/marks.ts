@@ -7,7 +7,7 @@ const generation = v.optional(is.integer(0, 2 ** 53));
 
 const markSchema = nested(
   {
-    text: v.optional(is.text),
+    text: v.optional(is.lettering),
     at: v.optional(is.position),
     box: v.optional(is.rect),
     arrow: v.optional(is.arrow),

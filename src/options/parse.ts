@@ -1,3 +1,4 @@
+import { inspect } from 'node:util';
 import * as v from 'valibot';
 import { InputError } from '../model/errors.js';
 import { didYouMean } from '../model/suggest.js';
@@ -55,10 +56,20 @@ export function parseOptions<Schema extends ObjectSchema>(
   }
   const name = inner.length > 0 ? keys.join('.') : spellingOf(first);
   const isMissing = issue.path?.at(-1)?.origin === 'key';
-  // Of an empty value, valibot reports the length.
-  const received = issue.type === 'non_empty' ? 'an empty one' : issue.received;
-  const complaint = isMissing ? 'missing' : `expected ${issue.message}, got ${received}`;
+  const complaint = isMissing ? 'missing' : `expected ${issue.message}, got ${receivedIn(issue)}`;
   throw new OptionError(keys, `${name}: ${complaint}`);
+}
+
+/** Of an empty value valibot reports the length, and of a list only that it is one. */
+function receivedIn({ type, input, received }: v.BaseIssue<unknown>): string {
+  if (type === 'non_empty') return 'an empty one';
+  if (received !== 'Array') return received;
+  return inspect(input, {
+    depth: 1,
+    maxArrayLength: 4,
+    maxStringLength: 30,
+    breakLength: Infinity,
+  });
 }
 
 const HINTS: Partial<Record<string, string>> = {

@@ -24,7 +24,7 @@ const placement = nested(
     at: v.optional(is.point, '0,0'),
     rotate: v.optional(v.picklist([0, 90, 180, 270], '0, 90, 180 or 270'), 0),
     flip: v.optional(is.oneOf('x', 'y')),
-    label: v.optional(is.text),
+    label: v.optional(is.lettering),
     color: v.optional(v.string('a CSS colour')),
   },
   'a pattern and its place',

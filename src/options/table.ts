@@ -330,7 +330,7 @@ const RUN_OPTIONS = {
     help: 'How many cells the pictures show',
   },
   crop: {
-    schema: v.optional(is.rect),
+    schema: v.optional(is.pixelRect),
     takes: 'X,Y,W,H',
     help: 'The pixels that show the grid',
     otherwise: 'found in the pictures',

@@ -9,6 +9,8 @@ type Reader<Value> = (text: string) => Value | undefined;
 
 export type Spelt<Input, Value> = v.GenericSchema<Input, Value>;
 
+/** Of text to draw. More could not be read in any picture, and takes long to lay out. */
+const shortText = v.maxLength<string, number, string>(10_000, 'at most 10000 characters');
 const DECIMAL = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/;
 const NAMED_SIZES = new Map([
   ['720p', '1280x720'],
@@ -103,6 +105,7 @@ const show = (value: number): string => (value === 2 ** 53 ? '2^53' : String(val
 
 export const flag = v.boolean('true or false');
 export const text = v.pipe(v.message(scalar, 'text'), v.transform(String));
+export const lettering = v.pipe(text, shortText);
 export const path = v.pipe(v.string('a path'), v.nonEmpty('a path'));
 
 /** Goes by keys, since `instanceof` fails for a value from another realm, as under jest. */
@@ -200,6 +203,7 @@ export const arrow = spelt(
 const LABEL = 'X,Y,TEXT, like 10,-3,Glider';
 export const label = v.pipe(
   v.string(LABEL),
+  shortText,
   v.rawTransform(({ dataset, addIssue, NEVER }) => {
     const [, place = '', words] = /^([^,]*,[^,]*),\s*(\S.*)$/s.exec(dataset.value) ?? [];
     const at = readPoint(fractional)(place);
@@ -210,6 +214,7 @@ export const label = v.pipe(
 );
 
 export const rect = spelt(numberList, 'X,Y,W,H in whole cells', readRect);
+export const pixelRect = spelt(numberList, 'X,Y,W,H in whole pixels', readRect);
 
 const CAMERAS = ['auto', 'fixed', 'fit', 'follow'] as const;
 export const view = spelt(

@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
 import type { Document, Node } from 'yaml';
 import { InputError } from '../../model/errors.js';
@@ -11,19 +12,24 @@ import { expandGlob } from './glob.js';
 import type { Keys, SceneEntry } from './scene-entry.js';
 import { SCENE_KEYS, SHOT_KEYS, sceneRequest, type Mapping } from './scene-options.js';
 
+const MAX_ALIASED_NODES = 10_000;
 const SECTIONS = ['$schema', 'defaults', 'scenes'];
 
 /** Reads YAML, of which JSON is a part. */
 export async function readSceneFile(path: string): Promise<SceneEntry[]> {
   const lineCounter = new LineCounter();
-  const text = await reading(path, readFile(path, 'utf8'));
-  const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false });
+  const text = legacyHookDecode(await reading(path, readFile(path)), 'utf-8');
+  const options = { lineCounter, merge: true, prettyErrors: false, logLevel: 'error' } as const;
+  const document = blamingFile(path, () => parseDocument(text, options));
   const at = (offset = 0): string => `${path}:${lineCounter.linePos(offset).line}`;
   const [problem] = document.errors;
-  if (problem) throw new InputError(`${at(problem.pos[0])}: ${problem.message}`);
+  if (problem) throw new InputError(`${at(problem.pos[0])}: ${inPlainWords(problem)}`);
   const lineOf = (...keys: Keys): string => at(offsetOf(document, keys));
 
-  const sections = mapping(plainData(document, path), `${path}: the file`);
+  const sections = mapping(
+    blamingFile(path, () => plainData(document)),
+    `${path}: the file`,
+  );
   const stray = Object.keys(sections).find((key) => !SECTIONS.includes(key));
   if (stray !== undefined) {
     throw new InputError(`${lineOf(stray)}: unknown key ${stray}`, {
@@ -48,7 +54,7 @@ export async function readSceneFile(path: string): Promise<SceneEntry[]> {
   return (await Promise.all(entries.map(expandGlob))).flat();
 }
 
-function plainData(document: Document, path: string): unknown {
+function plainData(document: Document): unknown {
   // A value keeps its spelling, as a flag's would: `title: 1.50` is not "1.5".
   visit(document, {
     Pair(_, { key, value }) {
@@ -56,12 +62,28 @@ function plainData(document: Document, path: string): unknown {
       if (isOption && isScalar(value) && typeof value.value === 'number')
         value.value = value.source;
     },
+    Alias(_, { source }, parents) {
+      if (parents.some((parent) => (isMap(parent) || isSeq(parent)) && parent.anchor === source)) {
+        throw new InputError(`the alias *${source} is inside what it stands for`);
+      }
+    },
   });
+  return document.toJS({ maxAliasCount: MAX_ALIASED_NODES });
+}
+
+function blamingFile<Result>(path: string, work: () => Result): Result {
   try {
-    return document.toJS({ maxAliasCount: 10_000 });
+    return work();
   } catch (cause) {
-    throw new InputError(`${path}: ${(cause as Error).message}`, { cause });
+    throw new InputError(`${path}: ${inPlainWords(cause as Error)}`, { cause });
   }
+}
+
+function inPlainWords({ message }: Error): string {
+  if (message.includes('call stack')) return 'it is nested too deeply';
+  if (message.includes('alias count'))
+    return `its aliases make more than ${MAX_ALIASED_NODES} nodes`;
+  return message;
 }
 
 function mapping(value: unknown, subject: string): Mapping {
