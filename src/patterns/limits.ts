@@ -21,6 +21,7 @@ export const MAX_IMAGE_BYTES = 64 * 2 ** 20;
 export const MAX_IMAGE_PIXELS = 8192 * 8192;
 /** One frame of a recording, and the text that spells it. */
 export const MAX_FRAME_CELLS = 16_384 * 16_384;
+export const MAX_FRAME_SIDE = 2 ** 20;
 export const MAX_FRAME_LINES = 65_536;
 export const MAX_FRAME_CHARACTERS = 256 * 2 ** 20;
 

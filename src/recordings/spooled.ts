@@ -8,19 +8,17 @@ import type { Size } from '../model/rect.js';
 import { yieldToEventLoop, type Task } from '../model/task.js';
 import type { World } from '../model/world.js';
 import { planeHasher } from './hash.js';
+import { checkLength, type Promised } from './length.js';
 import { Packer, wordsPerPlane } from './pack.js';
 import { Spool } from './spool.js';
 import { frameBuffer, RecordedWorld, type FrameStore } from './world.js';
 
-/** A stream that never ends is stopped by these, before it fills the disk. */
-const MAX_FRAMES = 2 ** 22;
-const MAX_GIBIBYTES = 8;
 /** Each earlier copy of the last frame suggests a period, and trying one may read every frame. */
 const PERIODS_TRIED = 16;
 
 /** Reads a stream to its end, or else closes it after `wanted` frames. */
 export async function spoolRecording(
-  stream: RecordingStream,
+  stream: RecordingStream & Promised,
   wanted = Infinity,
   task: Task = {},
 ): Promise<SpooledRecording> {
@@ -30,15 +28,14 @@ export async function spoolRecording(
   let packer: Packer | undefined;
   try {
     for await (const frame of stream.frames) {
-      size ??= { width: frame.width, height: frame.height };
+      if (!size) {
+        size = { width: frame.width, height: frame.height };
+        const count = Math.min(stream.promised ?? 0, wanted);
+        checkLength(name, count, count * 4 * wordsPerPlane(size));
+      }
       spool.append((packer ??= new Packer(size)).pack(frame));
       if (spool.length >= wanted) break;
-      if (spool.length > MAX_FRAMES || spool.byteLength > MAX_GIBIBYTES * 2 ** 30) {
-        const limit = `${MAX_FRAMES} frames or ${MAX_GIBIBYTES} GiB`;
-        throw new InputError(`${name}: the recording goes on past the limit of ${limit}`, {
-          hint: 'Read only its beginning with --frames.',
-        });
-      }
+      checkLength(name, spool.length, spool.byteLength);
       await yieldToEventLoop(task);
     }
   } catch (error) {

@@ -8,6 +8,7 @@ import {
   openPatternOrRecording,
   openRecording,
 } from '../../src/recordings/read/index.js';
+import { spoolRecording } from '../../src/recordings/spooled.js';
 
 function seeded(seed) {
   return (below) => ((seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0) % 65521) % below;
@@ -46,17 +47,20 @@ function npy(run, type, write, isFortran = false) {
   const values = isFortran
     ? run[0][0].flatMap((_, x) => run[0].flatMap((_, y) => run.map((frame) => frame[y][x])))
     : run.flat(2);
-  const header = `{'descr': '${type}', 'fortran_order': ${isFortran ? 'True' : 'False'}, 'shape': (${shape.join(', ')}), }\n`;
   const size = Number(type[2]);
   const data = Buffer.alloc(values.length * size);
   values.forEach((value, at) =>
     data[write](write.includes('Big') ? BigInt(value) : value, at * size),
   );
+  return Buffer.concat([npyHeader(type, isFortran, shape.join(', ')), data]);
+}
+
+function npyHeader(type, isFortran, shape) {
+  const header = `{'descr': '${type}', 'fortran_order': ${isFortran ? 'True' : 'False'}, 'shape': (${shape}), }\n`;
   return Buffer.concat([
     Buffer.from('\x93NUMPY\x01\0', 'latin1'),
     Buffer.of(header.length, 0),
     Buffer.from(header),
-    data,
   ]);
 }
 
@@ -87,6 +91,14 @@ const MANY_STATES = {
           `# step ${k}\n${rows(frame, ' ', (value) => value.toExponential(18)).join('\n')}\n`,
       )
       .join(''),
+  'savetxt with one footer': (run) =>
+    run.map((frame) => `${rows(frame, ' ').join('\n')}\n# New slice\n`).join(''),
+  'pandas, appending': (run) =>
+    run
+      .flatMap((frame) => [['', ...frame[0].keys()], ...frame.map((row, y) => [y, ...row])])
+      .join('\n'),
+  'CSV with every field quoted': (run) =>
+    run.map((frame) => rows(frame, ',', (value) => `"${value}"`).join('\n')).join('\n"","",""\n'),
   'CSV with CRLF': (run) => run.map((frame) => rows(frame, ',').join('\r\n')).join('\r\n\r\n'),
   'UTF-16': (run) => Buffer.from(`\uFEFF${titled(run, printed)}`, 'utf16le'),
   gzip: (run) => gzipSync(JSON.stringify(run)),
@@ -163,9 +175,9 @@ describe('a recording', () => {
     ),
   )('names the frame in which %s stops', async (form, write) => {
     const data = write(RUN);
-    await expect(framesOf(chunked(data.slice(0, form === 'savetxt' ? -30 : -8)))).rejects.toThrow(
-      /frame 2/,
-    );
+    await expect(
+      framesOf(chunked(data.slice(0, form.startsWith('savetxt') ? -30 : -8))),
+    ).rejects.toThrow(/frame 2/);
   });
 
   it.each([
@@ -175,6 +187,9 @@ describe('a recording', () => {
     ['[ [ [ 0, 1, ... 3 more items ] ] ]', 'console.log left cells out'],
     ['t=0\n.#\n#.\nt=1\n.#\n#?\n', 'stdin:6:2'],
     ['t=0\n.#\n#.\nt=1\n.#\n#.\nt=2\n', 'frame 2: the recording stops'],
+    ['[[[Infinity,1],[1,0]],[[0,1],[1,0]],[[0,1],[1,1]]]', 'does not start with a number'],
+    ['{"a":[[0,1,1,1]]}\n{"a":[["?",1,1,1]]}\n{"a":[[0,1,1,1]]}', 'frame 1: "[["?"'],
+    ['{"a":[[0,1,1,1]]}\n{"a":[[0,1,1,1]]}\n{"a":[["?",1,1,1]]}', 'frame 2: "[["?"'],
   ])('refuses %j', async (text, message) => {
     await expect(framesOf(chunked(text))).rejects.toThrow(message);
   });
@@ -182,11 +197,48 @@ describe('a recording', () => {
   it.each([
     '.O.\nO.O\n\n.O.\nO.O\n',
     '0 1 0 0\n\n1 0 0 0\n',
+    '0 1 0 0\n\n1 0 0 0\n\n1 1 0 0\n\n1 0 0 1\n',
+    '0 1 0 0\n1 0 0 0\n# the lower half\n1 1 0 0\n1 0 0 1\n',
+    ',1,1,\n1,,,1\n,,,\n1,,,1\n,1,1,\n',
+    '1 2\n\n3 4\n\n5 6\n7 8\n',
     'Glider\n.O.\n..O\nOOO\nBlock\nOO\nOO\n',
     'x = 1, y = 1\no!',
   ])('is not seen in the pattern %j', async (text) =>
     expect(isRecording(await openPatternOrRecording(chunked(text)))).toBe(false),
   );
+
+  it.each([2, 3, 9])('of %i frames is refused with a stray empty line in any', async (count) => {
+    const frame = ['0,1,0,0', '0,0,1,0', '1,1,1,0', '0,0,0,0', '0,0,0,1'];
+    const lines = Array(count).fill(frame.join('\n')).join('\n\n').split('\n');
+    for (let at = 1; at < lines.length; at++) {
+      if (!lines[at] || !lines[at - 1]) continue;
+      const text = lines.toSpliced(at, 0, '').join('\n');
+      const cause = at < 12 ? `gap above line ${at + 2} ` : 'but the first frame is 4x5';
+      await expect(framesOf(chunked(text))).rejects.toThrow(cause);
+      const [matrix] = await framesOf(chunked(text), { readAs: 'matrix' });
+      expect(matrix).toHaveLength(5 * count);
+    }
+  });
+
+  it.each([
+    ['2, 2000000, 1', false, '1,048,576 cells a side'],
+    ['100000000000, 4, 4', true, 'in Fortran order may have at most'],
+    ['4194305, 1, 1', false, 'past the limit of 4194304 frames'],
+    ['2200000, 1024, 1', false, 'or 8 GiB'],
+  ])('of the shape (%s) is refused from its header', async (shape, isFortran, message) => {
+    const bytes = Buffer.concat([npyHeader('|u1', isFortran, shape), Buffer.alloc(4096)]);
+    await expect(openRecording(chunked(bytes)).then(spoolRecording)).rejects.toThrow(message);
+  });
+
+  it('of too many numbers is refused from its first row', async () => {
+    const frame = `${'0,1,'.repeat(5000)}0\n${'0,1\n'.repeat(9000)}\n`;
+    await expect(framesOf(chunked(frame + frame))).rejects.toThrow('at most 67,108,864 cells');
+  });
+
+  it('names the limit on lines, where it cannot be a pattern', async () => {
+    const text = `t=0\n${'.#\n'.repeat(65_537)}`;
+    await expect(framesOf(chunked(text))).rejects.toThrow('at most 65,536 lines');
+  });
 
   it('is parted by empty lines alone when asked for', async () => {
     const text = RUN.map((frame) => drawn(frame, '.O')).join('\n\n');

@@ -8,7 +8,7 @@ import { isComment, nameOn } from './format.js';
 const MAX_TITLE_LINES = 5;
 export const RULE_OFF = /^[-=_]{3,}$/;
 /** Titles with too few letters to pass for words: blanks, Markdown's `|---|`, and `x,y`. */
-const TABLE_HEAD = /^([\s,;]+|\|[-:| ]+|[\s,;"]*[xy][\s,;"]+[xy][\s,;"]*)$/i;
+const TABLE_HEAD = /^([\s,;"]+|\|[-:| ]+|[\s,;"]*[xy][\s,;"]+[xy][\s,;"]*)$/i;
 const SIZE_LINE = /^(\d{1,9})(?:[\s,;x×]+(\d{1,9}))?[\s,;]*$/i;
 
 export interface Block {

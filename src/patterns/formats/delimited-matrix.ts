@@ -130,11 +130,14 @@ function separatorOf(source: Source, lines: readonly Line[]): string | undefined
 export function readSheet(source: Source, lines: readonly Line[]): Sheet {
   const values = new TextValues(source);
   const separator = separatorOf(source, lines);
+  const leastHeight = lines.filter(({ text }) => /\w/.test(text)).length;
   const all = lines
     .filter((line) => !isEmpty(source, line))
-    .map((line) =>
-      separator ? addSeparated(values, line, separator, source) : addSpaced(values, line),
-    );
+    .map((line, y) => {
+      // The first row tells of too many cells long before the last is read.
+      if (y === 1) values.checkRoom(values.length * leastHeight);
+      return separator ? addSeparated(values, line, separator, source) : addSpaced(values, line);
+    });
   const filled = all.filter(({ from, to }) => to > from);
   const blanksAreCells = separator !== undefined && separator !== '|' && !values.hasZero;
   const rows = blanksAreCells ? all : filled;

@@ -5,7 +5,7 @@ import { isOnOff } from './table.js';
 
 /** So many values that count up are a numbering: the first around any values, the second around bits. */
 const SURE_LENGTH = 8;
-const SURE_LENGTH_AROUND_BITS = 5;
+export const SURE_LENGTH_AROUND_BITS = 5;
 
 /** Where the cell above the row numbers was left blank: in the table, or in a line of titles. */
 export type Corner = 'table' | 'titles' | undefined;

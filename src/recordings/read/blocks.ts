@@ -17,6 +17,8 @@ export interface Layout {
   isRow(text: string): boolean;
   /** Lines that part frames here, though elsewhere they are rows. */
   isDivider(text: string): boolean;
+  /** Whether this row starts another frame, though nothing parts it from those before. */
+  startsFrame?(row: string, rows: readonly string[]): boolean;
   readonly isPartedByEmptyLines: boolean;
 }
 
@@ -37,16 +39,16 @@ export async function* blocksOf(
     for (const part of whole.includes(CLEAR) ? whole.split(/(\f)/).filter(Boolean) : [whole]) {
       const text = part === CLEAR ? part : part.trim();
       const role = roleOf(text, layout);
+      if (role === 'comment') continue;
+      if (rows.length > 0 && (role === 'parting' || layout.startsFrame?.(part, rows))) {
+        yield { titles, rows, line: firstLine };
+        [titles, rows, characters] = [[], [], 0];
+      }
       if (role === 'row') {
         if (rows.push(part) === 1) firstLine = line;
         checkFrameLength((characters += part.length));
         if (rows.length <= MAX_FRAME_LINES) continue;
         throw new InputError(`a frame may have at most ${formatCount(MAX_FRAME_LINES)} lines`);
-      }
-      if (role === 'comment') continue;
-      if (rows.length > 0) {
-        yield { titles, rows, line: firstLine };
-        [titles, rows, characters] = [[], [], 0];
       }
       if (text && titles.push(text) > MAX_TITLES) titles.shift();
     }
@@ -54,7 +56,7 @@ export async function* blocksOf(
   yield { titles, rows, line: firstLine };
 }
 
-function roleOf(text: string, layout: Layout): 'row' | 'parting' | 'comment' {
+export function roleOf(text: string, layout: Layout): 'row' | 'parting' | 'comment' {
   if (text === '') return layout.isPartedByEmptyLines ? 'parting' : 'row';
   if (text === CLEAR || layout.isDivider(text)) return 'parting';
   if (layout.isRow(text)) return 'row';

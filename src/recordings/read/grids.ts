@@ -11,7 +11,7 @@ import { blocksOf, chained, isBlank, lookAhead, type Block } from './blocks.js';
 import { readExcerpt } from './excerpt.js';
 import { cutShort, emptyFrame, otherSize, type Frames } from './states.js';
 import { CLEAR, type TextReader } from './text-reader.js';
-import { announcesFrame, isCounting, shareCounter } from './titles.js';
+import { announcesFrame, hasBareCounter, isCounting, shareCounter } from './titles.js';
 
 /** Where rows end at their last live cell, so much text is measured for the size of the grid. */
 const MEASURED_CHARACTERS = 16 * 2 ** 20;
@@ -38,7 +38,7 @@ export async function gridFrames(
   try {
     await lookAhead(blocks, ahead, () => ahead.filter((block) => !isBlank(block)).length === 2);
   } catch (error) {
-    if (isAsked || !(error instanceof InputError)) throw error;
+    if (isAsked || hasBareCounter(above) || !(error instanceof InputError)) throw error;
     return undefined;
   }
   const { titles } = ahead.find((block) => !isBlank(block)) ?? ahead[0];

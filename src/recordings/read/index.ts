@@ -16,6 +16,7 @@ import {
 } from '../../patterns/index.js';
 import type { LoadedPattern } from '../../patterns/loaded-pattern.js';
 import { Source } from '../../patterns/source.js';
+import type { Promised } from '../length.js';
 import { copied, fileChunks, iteratorOf, unpackedReader, type ByteReader } from './bytes.js';
 import { checkFrameFiles, folderFrames, frameFiles } from './folder.js';
 import { isRowOfValues, matrixFrames, type Matrices } from './matrices.js';
@@ -149,7 +150,7 @@ async function recordingIn(
   name: string,
   options: OpenOptions,
   reopen?: Reopen,
-): Promise<RecordingStream | undefined> {
+): Promise<(RecordingStream & Promised) | undefined> {
   try {
     const head = await reader.peek(NPY_PREFIX_BYTES);
     const format = isNpy(head) ? 'npy' : 'text';
@@ -160,7 +161,7 @@ async function recordingIn(
         : await textFrames(TextReader.of(reader, head), printable(name), options);
     if (!frames) return void reader.rewind();
     reader.forget();
-    return recordingOf(name, format, closing(frames, reader));
+    return { ...recordingOf(name, format, closing(frames, reader)), promised: frames.promised };
   } catch (error) {
     await reader.close();
     throw new Source(Buffer.alloc(0), printable(name)).blame(error);

@@ -52,18 +52,21 @@ export async function listFrames(
   if (!isAsked && (!isSeries || mayBePoints(first))) return undefined;
 
   return (async function* series(): AsyncGenerator<CellMatrix> {
+    checkNoFrameIn(head, key);
     yield frameOf(first);
     let depth = depthOf(head);
     for (; gap.match; gap = await reader.upTo(FRAME_START)) {
       depth += depthOf(gap.before);
       const stray = /^\s*\[[-\d.]*[\s,[].*/m.exec(gap.before)?.[0];
       if (stray) throw notAFrame(stray);
+      checkNoFrameIn(gap.before, key);
       if (KEY.exec(gap.before)?.[1] !== key) throw new InputError('it is under another JSON key');
       yield frameOf(await nextMatrix());
     }
     const isAnnounced = announcesFrame(linesOf(gap.before), [...titles, ...linesOf(head)]);
     if (depth + depthOf(gap.before) > 0 || isAnnounced) throw cutShort();
     if (/^\s*\[\s*[[\]]/m.test(gap.before)) throw notAFrame(gap.before);
+    checkNoFrameIn(gap.before, key);
   })();
 }
 
@@ -102,6 +105,14 @@ function checkNothingLeftOut(text: string): void {
     });
   }
   if (/^\s*\.\.\.,?$/m.test(text)) throw leftOut();
+}
+
+/** The search passes over a frame whose first value is no number. Its key gives it away. */
+function checkNoFrameIn(passed: string, key?: string): void {
+  for (const { index } of passed.matchAll(/\[(?=\s*\[)/g)) {
+    if (KEY.exec(passed.slice(Math.max(0, index - 200), index))?.[1] !== key) continue;
+    throw new InputError(`${quoted(passed.slice(index))} does not start with a number`);
+  }
 }
 
 function notAFrame(text: string): InputError {

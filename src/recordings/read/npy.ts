@@ -38,7 +38,7 @@ export async function npyFrames(reader: ByteReader, reopen?: Reopen): Promise<Fr
     if (bytes > MAX_FILE_BYTES) return undefined;
     if (!isNpy((await reader.peek(bytes + NPY_PREFIX_BYTES)).subarray(bytes))) return undefined;
   }
-  return savedInTurn(header, reader, reopen);
+  return Object.assign(savedInTurn(header, reader, reopen), { promised: count });
 }
 
 /** Calls of `numpy.save` on one open file or pipe leave one array after another. */
@@ -89,6 +89,12 @@ async function* fortranFrames(
 ): AsyncGenerator<CellMatrix> {
   const [count, height, width] = header.shape;
   checkFrameSize({ width, height });
+  if (count * height > MAX_FRAME_CELLS) {
+    const limit = `${formatCount(MAX_FRAME_CELLS)} rows in all its frames`;
+    throw new InputError(`an array in Fortran order may have at most ${limit}`, {
+      hint: 'Save numpy.ascontiguousarray(frames).',
+    });
+  }
   const area = width * height;
   const perPass = Math.min(count, Math.floor(MAX_FRAME_CELLS / area));
   if (perPass < count && !reopen) {

@@ -1,14 +1,19 @@
 import { InputError } from '../../model/errors.js';
 import type { CellMatrix } from '../../model/recording.js';
 import type { Size } from '../../model/rect.js';
+import type { Promised } from '../length.js';
 import type { Matrix } from '../../patterns/from-matrix.js';
-import { formatCount, MAX_FRAME_CELLS } from '../../patterns/limits.js';
+import { formatCount, MAX_FRAME_CELLS, MAX_FRAME_SIDE } from '../../patterns/limits.js';
 
 /** Frames as a reader gives them. It need not check their sizes, nor say in which one it failed. */
-export type Frames = AsyncIterable<CellMatrix> | Iterable<CellMatrix>;
+export type Frames = (AsyncIterable<CellMatrix> | Iterable<CellMatrix>) & Promised;
 
 export function checkFrameSize({ width, height }: Size): void {
-  if (!width || !height) throw new InputError('a frame needs at least one row and one column');
+  if (width < 1 || height < 1)
+    throw new InputError('a frame needs at least one row and one column');
+  if (Math.max(width, height) > MAX_FRAME_SIDE) {
+    throw new InputError(`a frame may have at most ${formatCount(MAX_FRAME_SIDE)} cells a side`);
+  }
   if (width * height <= MAX_FRAME_CELLS) return;
   throw new InputError(`a frame may have at most ${formatCount(MAX_FRAME_CELLS)} cells`);
 }

@@ -1,24 +1,18 @@
 // Frames as rows of numbers, one row a line, perhaps each in brackets.
 import { InputError } from '../../model/errors.js';
 import type { CellMatrix } from '../../model/recording.js';
-import { RULE_OFF } from '../../patterns/formats/block.js';
-import { bracketedMatrix, readLists } from '../../patterns/formats/bracketed-matrix.js';
+import { readLists } from '../../patterns/formats/bracketed-matrix.js';
 import { delimitedMatrix, readSheet } from '../../patterns/formats/delimited-matrix.js';
 import { inset } from '../../patterns/formats/numbering.js';
 import type { Matrix } from '../../patterns/from-matrix.js';
+import { PlacedError } from '../../patterns/source.js';
 import { blocksOf, chained, lookAhead, type Block } from './blocks.js';
 import { mayBePoints, readExcerpt } from './excerpt.js';
 import { cutShort, frameOf, type Frames } from './states.js';
+import { belowStrayGap, BLOCKS_WEIGHED } from './stray-gap.js';
+import { tableLayout } from './table-layout.js';
 import type { TextReader } from './text-reader.js';
-import { announcesFrame, shareCounter } from './titles.js';
-
-/** A generation's number on a line of its own, as opposed to a row of bits. */
-export const BARE_NUMBER = /^(\d|(?![01]+$)\d+)$/;
-
-export function isTableRow(text: string): boolean {
-  if (/^\[\d+(\/\d+)?\]$/.test(text)) return false;
-  return delimitedMatrix.isRow(text) || (text.startsWith('[') && bracketedMatrix.isRow(text));
-}
+import { announcesFrame, hasBareCounter, shareCounter } from './titles.js';
 
 /** Undefined for one matrix, in which empty lines may be mere gaps. */
 export async function tableFrames(
@@ -28,12 +22,6 @@ export async function tableFrames(
   label: string,
   isAsked: boolean,
 ): Promise<Frames | undefined> {
-  const isNumbered = /\D/.test(firstRow) && above.some((text) => BARE_NUMBER.test(text.trim()));
-  const blocks = blocksOf(reader, above, {
-    isRow: isTableRow,
-    isDivider: (text) => RULE_OFF.test(text) || (isNumbered && /^\d+$/.test(text)),
-    isPartedByEmptyLines: true,
-  });
   const ahead: Block[] = [];
   const isBracketed = firstRow.startsWith('[');
   const read = ({ rows, line }: Block): Matrix =>
@@ -44,16 +32,32 @@ export async function tableFrames(
       return lists;
     });
 
+  let blocks: AsyncGenerator<Block>;
   let margins = { left: 0, top: 0 };
+  let isSeries = false;
   try {
+    const lines = [...above];
+    blocks = blocksOf(reader, lines, await tableLayout(reader, lines, firstRow));
     await lookAhead(blocks, ahead, () => ahead.length === 2);
     const [first, second] = ahead;
-    if (!isAsked && !(second?.rows.length && areFrames(first, second))) return undefined;
+    isSeries = Boolean(second?.rows.length) && areFrames(first, second);
+    if (!isSeries) {
+      await lookAhead(blocks, ahead, () => ahead.length === BLOCKS_WEIGHED);
+      const below = belowStrayGap(ahead);
+      const joined = { ...first, rows: [...first.rows, ...(second?.rows ?? [])] };
+      if (below && (isAsked || !mayBePoints(read(joined)))) {
+        isSeries = true;
+        throw strayGap(below);
+      }
+      if (!isAsked) return undefined;
+    }
     const table = read(first);
     if (!isAsked && mayBePoints(table)) return undefined;
     if (!isBracketed) margins = numberingOf(first, table, label);
   } catch (error) {
-    if (isAsked || !(error instanceof InputError)) throw error;
+    if (isAsked || hasBareCounter(above) || !(error instanceof InputError)) throw error;
+    // A row that is faulty here may still suit a reader of patterns.
+    if (isSeries && !(error instanceof PlacedError)) throw error;
     return undefined;
   }
 
@@ -73,6 +77,12 @@ export async function tableFrames(
 function areFrames(first: Block, second: Block): boolean {
   const { length } = first.rows;
   return shareCounter(first.titles, second.titles) || (length > 1 && length === second.rows.length);
+}
+
+function strayGap({ line }: Block): InputError {
+  return new InputError(`the gap above line ${line} seems to lie inside a frame of a recording`, {
+    hint: 'Delete that gap, or give --read-as matrix if all the rows are one matrix.',
+  });
 }
 
 /** The row and column of numbers that pandas adds. The first frame settles them for all. */

@@ -8,7 +8,8 @@ import { MAX_FRAME_LINES } from '../../patterns/limits.js';
 import { gridFrames } from './grids.js';
 import { listFrames, opensLists } from './lists.js';
 import type { Frames } from './states.js';
-import { BARE_NUMBER, isTableRow, tableFrames } from './tables.js';
+import { BARE_NUMBER, isTableRow } from './table-layout.js';
+import { tableFrames } from './tables.js';
 import { CLEAR, type TextReader } from './text-reader.js';
 import { isFrameTitle } from './titles.js';
 

@@ -9,6 +9,11 @@ export function isFrameTitle(text: string): boolean {
   return COUNTER.test(text) || isTitle(text);
 }
 
+/** Whether one of these could stand above a frame, but not above a pattern. */
+export function hasBareCounter(lines: readonly string[]): boolean {
+  return lines.some((line) => COUNTER.test(line.trim()) && !isTitle(line));
+}
+
 /** What the titles of all frames have in common. */
 export function wordingOf(title: string): string {
   return title.replace(/\s*\d[\d.,]*/g, '0');
