@@ -4,6 +4,7 @@ import type { Task } from '../model/task.js';
 import { frameDigest } from './fingerprint.js';
 import type { FrameSink, PictureSink } from './format.js';
 import type { Crew } from './ranges/crew.js';
+import { hireCrew } from './ranges/hire.js';
 import { hasCoders, type Job } from './ranges/job.js';
 import { Pace, workersWorthStarting } from './ranges/pace.js';
 
@@ -36,7 +37,7 @@ export async function feedSinks(
       const costs = pace.written();
       if (!hasAsked && costs && workersWorthStarting(costs, frameCount - done, 0) > 0) {
         hasAsked = true;
-        crew = await (await import('./ranges/hire.js')).hireCrew(clip, job, { done, frame, costs });
+        crew = await hireCrew(clip, job, { done, frame, costs });
       }
       if (done === crew?.first) break;
     }

@@ -1,6 +1,5 @@
 // How many threads a render gets, and in what ranges they share its frames.
 import { availableParallelism } from 'node:os';
-import { isMainThread } from 'node:worker_threads';
 import { RESTART_PERIOD } from '../../codecs/index.js';
 import type { Clip } from '../../frame/clip.js';
 import type { Frame } from '../../frame/frame.js';
@@ -30,7 +29,7 @@ export async function hireCrew(
   const first = length * Math.ceil(done / length);
   const room = Math.floor(QUEUE_BYTES / (RANGES_AHEAD * length * frameBytes));
   const ranges = Math.ceil((clip.format.frameCount - first) / length);
-  const most = Math.min(freeCores(job), MOST_THREADS, room, ranges) - 1;
+  const most = Math.min(await freeCores(job), MOST_THREADS, room, ranges) - 1;
   const recipe = most > 0 && clip.frames.recipe?.();
   if (!recipe) return undefined;
   const wanted = workersWorthStarting(costs, clip.format.frameCount - done, recipe.loadingTime);
@@ -46,7 +45,8 @@ function takesPictures(format: OutputFormat): boolean {
 }
 
 /** A render on a worker, as in `build`, has siblings on the other cores. ffmpeg needs one too. */
-function freeCores({ outputs }: Job): number {
+async function freeCores({ outputs }: Job): Promise<number> {
+  const { isMainThread } = await import('node:worker_threads');
   if (!isMainThread || Crew.isAtWork) return 1;
   const hasVideo = outputs.some(({ name }) => formatNamed(name).medium === 'video');
   return availableParallelism() - (hasVideo ? 1 : 0);

@@ -5,6 +5,8 @@ import { now } from '../../model/clock.js';
 /** Costs are averaged over at least so many milliseconds, and frames. */
 const WINDOW_TIME = 25;
 const WINDOW_FRAMES = 2;
+/** With less of a core than this, the render is waiting: for its outputs, or on a busy machine. */
+const LEAST_CPU_SHARE = 0.8;
 /** The milliseconds that a worker takes to start and warm up, besides loading the scene. */
 const START_TIME = 150;
 /** Each worker needs so many times its start in work that is left. */
@@ -34,7 +36,8 @@ export function workersWorthStarting(
 export class Pace {
   private mark = now();
   private totals = { frames: 0, stepping: 0, making: 0, writing: 0 };
-  private isWarm = false;
+  /** As the window opened. Absent in the first, which is mostly compiling. */
+  private usage?: NodeJS.CpuUsage;
 
   constructor(private readonly sharesWriting: boolean) {}
 
@@ -44,15 +47,16 @@ export class Pace {
     this.totals.making += this.lap();
   }
 
-  /** Gives the costs at the end of each window but the first, which is mostly compiling. */
+  /** Gives the costs at the end of each window that tells of them. */
   written(): Costs | undefined {
     this.totals.writing += this.lap();
     const { frames, stepping, making, writing } = this.totals;
     if (frames < WINDOW_FRAMES || making + writing < WINDOW_TIME) return undefined;
-    const { isWarm } = this;
-    this.isWarm = true;
+    const used = this.usage && process.cpuUsage(this.usage);
+    this.usage = process.cpuUsage();
     this.totals = { frames: 0, stepping: 0, making: 0, writing: 0 };
-    if (!isWarm) return undefined;
+    const cpuTime = used ? (used.user + used.system) / 1000 : 0;
+    if (cpuTime < LEAST_CPU_SHARE * (making + writing)) return undefined;
     const serial = this.sharesWriting ? 0 : writing;
     const shared = making + writing - stepping - serial;
     return { stepping: stepping / frames, shared: shared / frames, serial: serial / frames };
