@@ -38,6 +38,7 @@ export class Pace {
   private totals = { frames: 0, stepping: 0, making: 0, writing: 0 };
   /** As the window opened. Absent in the first, which is mostly compiling. */
   private usage?: NodeJS.CpuUsage;
+  private costs?: Costs;
 
   constructor(private readonly sharesWriting: boolean) {}
 
@@ -59,7 +60,15 @@ export class Pace {
     if (cpuTime < LEAST_CPU_SHARE * (making + writing)) return undefined;
     const serial = this.sharesWriting ? 0 : writing;
     const shared = making + writing - stepping - serial;
-    return { stepping: stepping / frames, shared: shared / frames, serial: serial / frames };
+    const own = { stepping: stepping / frames, shared: shared / frames, serial: serial / frames };
+    // One collection of garbage can outweigh the rest of a window.
+    const { costs = own } = this;
+    const eased = (key: keyof Costs): number => (2 * costs[key] + own[key]) / 3;
+    return (this.costs = {
+      stepping: eased('stepping'),
+      shared: eased('shared'),
+      serial: eased('serial'),
+    });
   }
 
   private lap(): number {
