@@ -4,6 +4,7 @@
 import type { Bitmap } from '../../codecs/decode/bitmap.js';
 import { EXTENT, type Axis } from '../../frame/projection.js';
 import type { Rect } from '../../model/rect.js';
+import { edgesAt, placesOf, waveOf, type Edge } from '../wave.js';
 import type { Box } from './boxes.js';
 import { contrast, NOISE } from './samples.js';
 
@@ -25,8 +26,7 @@ export interface EdgeProfile {
   readonly length: number;
   /** Whether the ends are those of the outer cells' ink, short of any gap around it. */
   readonly isLoose: boolean;
-  /** Their weights add up to 1. An edge at n lies between pixels n - 1 and n. */
-  readonly edges: readonly { readonly at: number; readonly weight: number }[];
+  readonly edges: readonly Edge[];
 }
 
 /** Below this, edges on whole pixels cannot show a pitch. */
@@ -34,16 +34,14 @@ export const SMALLEST_PITCH = 2;
 /** Cells this large may be round, or have wide gaps. */
 export const SHAPED_PITCH = 6;
 const PITCH_STEPS = 8;
-const TURN = 2 * Math.PI;
 
 export function edgeProfile(samples: readonly Bitmap[], box: Box, axis: Axis): EdgeProfile {
   const length = box[EXTENT[axis]];
   const sums = edgeSums(samples, box, axis);
   // The box's own border says nothing of the pitch.
   const border = length > 32 ? 2 : 0;
-  const inner = [...sums.keys()].filter((i) => sums[i] > 0 && i > border && i < length - border);
-  const total = inner.reduce((sum, i) => sum + sums[i], 0);
-  const edges = inner.map((i) => ({ at: box[axis] + i, weight: sums[i] / total }));
+  const inner = placesOf(sums).filter((i) => i > border && i < length - border);
+  const edges = edgesAt(inner, sums, box[axis]);
   return { start: box[axis], length, isLoose: box.margin !== undefined, edges };
 }
 
@@ -77,25 +75,17 @@ export function fitSpacing({ start, length, isLoose, edges }: EdgeProfile, count
     const stretch = (2 * slack * step) / PITCH_STEPS;
     const pitch = (length + stretch) / count;
     const centred = start - stretch / 2;
-    let [cos, sin] = [0, 0];
-    for (const { at, weight } of edges) {
-      const angle = (TURN * (at - centred)) / pitch;
-      cos += weight * Math.cos(angle);
-      sin += weight * Math.sin(angle);
-    }
-    const room = (TURN * (slack - Math.abs(stretch) / 2)) / pitch;
-    const phase = Math.max(-room, Math.min(room, Math.atan2(sin, cos)));
+    const wave = waveOf(edges, pitch, centred, slack - Math.abs(stretch) / 2);
     // Where few cells live, many pitches do as well, and the box decides.
-    const score = cos * Math.cos(phase) + sin * Math.sin(phase) - 1e-4 * Math.abs(step);
-    if (score > best.score)
-      best = { ...best, origin: centred + (phase * pitch) / TURN, pitch, score };
+    const score = wave.score - 1e-4 * Math.abs(step);
+    if (score > best.score) best = { ...best, origin: centred + wave.shift, pitch, score };
   }
   return best;
 }
 
 const isSnug = ({ pitch, score }: Spacing): boolean => score > (pitch < SHAPED_PITCH ? 0.45 : 0.1);
 
-const isClearlyBetter = (a: Spacing, b: Spacing): boolean =>
+export const isClearlyBetter = (a: Spacing, b: Spacing): boolean =>
   1 - b.score > 2 * (1 - a.score) + 0.002 || a.score > b.score + 0.15;
 
 function rivalsOf(profile: EdgeProfile, { count }: Spacing): Spacing[] {

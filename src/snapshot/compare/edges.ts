@@ -1,7 +1,8 @@
 import type { Rect, Size } from '../../model/rect.js';
 import type { Geometry } from '../sequence.js';
+import { placesOf } from '../wave.js';
 import { bytesOf, sameSize, type Bitmap } from '../../codecs/decode/bitmap.js';
-import { gapOf, interiorOf, originOf, pitchOf, placesOf, withoutMargins } from './lattice.js';
+import { gapOf, interiorOf, originOf, pitchOf, withoutMargins } from './lattice.js';
 import type { Profile, Ruler } from './lattice.js';
 
 /**

@@ -1,6 +1,7 @@
 // Where cells lie, from the places at which a picture's colour changes. Those edges repeat with the
 // cells' pitch: once a cell where cells touch, and on both sides of each gap or grid line.
 import { gcd } from '../../model/gcd.js';
+import { BORDER, edgesAt, placesOf, waveOf } from '../wave.js';
 
 /** Along one axis. */
 export interface Profile {
@@ -18,8 +19,6 @@ export interface Extent {
 
 export interface Ruler extends Profile, Extent {}
 
-/** A border's own edges lie this near to the grid's end, and keep no step with the cells. */
-const BORDER = 3;
 /** How much of a straight edge is left when gaps interrupt it. */
 const STRAIGHT = 0.55;
 const UNBROKEN = 0.95;
@@ -27,10 +26,6 @@ const SMALLEST_GAPPED = 4;
 const SMALLEST_FRACTIONAL = 2.5;
 /** Edges that were rounded to pixels keep at least this much in phase. */
 const COHERENT = 0.75;
-
-export function placesOf(edges: Float64Array): number[] {
-  return [...edges.keys()].filter((at) => edges[at] > 0);
-}
 
 /** Away from any border. */
 export function interiorOf({ start, end }: Extent, { edges }: Profile): Extent {
@@ -121,25 +116,13 @@ function gappedPitch(rulers: readonly Ruler[]): number | undefined {
   return best?.pitch;
 }
 
-/** The edges' Fourier component: how well they keep step with a pitch, and where the steps fall. */
-function wave({ edges }: Ruler, places: readonly number[], pitch: number): [number, number] {
-  let [cos, sin, total] = [0, 0, 0];
-  for (const at of places) {
-    cos += edges[at] * Math.cos((2 * Math.PI * at) / pitch);
-    sin += edges[at] * Math.sin((2 * Math.PI * at) / pitch);
-    total += edges[at];
-  }
-  return [Math.hypot(cos, sin) / total, (Math.atan2(sin, cos) * pitch) / (2 * Math.PI)];
-}
-
 /** For a grid that was scaled to fill its box, as in a figure. */
 function fractionalPitch(rulers: readonly Ruler[]): number | undefined {
-  const places = rulers.map(innerEdges);
-  if (places.some((all) => all.length < 5)) return undefined;
+  const edges = rulers.map((ruler) => edgesAt(innerEdges(ruler), ruler.edges));
+  if (edges.some((all) => all.length < 5)) return undefined;
   const lengths = rulers.map(({ start, end }) => end - start);
   const length = Math.max(...lengths);
-  const fit = (pitch: number): number =>
-    Math.min(...rulers.map((ruler, axis) => wave(ruler, places[axis], pitch)[0]));
+  const fit = (pitch: number): number => Math.min(...edges.map((all) => waveOf(all, pitch).score));
   let best = { pitch: 0, fit: COHERENT };
   for (let count = 4; length / count >= SMALLEST_FRACTIONAL; count++) {
     for (let border = 0; border <= 2 * BORDER; border += 0.25) {
@@ -176,7 +159,7 @@ export function originOf(ruler: Ruler, pitch: number): number {
   const places = innerEdges(ruler);
   const { at, width } = Number.isInteger(pitch)
     ? seamOf(places, pitch)
-    : { at: wave(ruler, places, pitch)[1], width: 0 };
+    : { at: waveOf(edgesAt(places, ruler.edges), pitch).shift, width: 0 };
   // Stray edges leave no seam, and then most edges decide.
   const hasSeam = width < pitch / 2;
   const phase = hasSeam ? at + Math.floor(width / 2) : commonestPhase(ruler, places, pitch);
