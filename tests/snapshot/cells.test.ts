@@ -69,13 +69,28 @@ describe.each(Object.entries(LOOKS))('%s', (_, look) => {
     // Gaps leave the count in doubt, and then a refusal is right too.
     const refusals = look.gap || look.title ? ['cannot make out the cells in run'] : [];
     expect([grids, ...refusals]).toContainEqual(unaided);
-    // A glider among faint dead cells has too few edges to rule out one more column.
-    const offByOne = grids === GLIDER && look.dead ? [] : [sized(25, 18)];
-    for (const wrong of [...offByOne, sized(48, 36), sized(8, 6)]) {
+    for (const wrong of [sized(25, 18), sized(23, 17), sized(48, 36), sized(8, 6)]) {
       await expect(read(pictures, wrong)).rejects.toThrow(/cannot make out \d+x\d+ cells in run/);
     }
   });
 });
+
+test.each<Look>([{ gap: 2 }, { gap: 1, dead: '#eee' }, { lines: '#ddd' }, { round: true, gap: 2 }])(
+  'a size that is one off is refused for a glider in a corner: %j',
+  async (look) => {
+    for (const [left, top] of [
+      [1, 1],
+      [19, 13],
+    ]) {
+      const grids = [gridOf(24, 18, (x, y) => GLIDER[0][y - top + 5]?.[x - left + 8] === 1)];
+      const pictures = picturesOf(grids, look);
+      expect(await read(pictures, sized(24, 18))).toEqual(grids);
+      for (const wrong of [sized(25, 18), sized(23, 18), sized(25, 19), sized(23, 17)]) {
+        await expect(read(pictures, wrong)).rejects.toThrow('cannot make out');
+      }
+    }
+  },
+);
 
 test('the lattice is fitted to a fifth of a pixel, from a box that is a pixel off', () => {
   for (let seed = 1; seed <= 12; seed++) {

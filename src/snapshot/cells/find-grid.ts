@@ -5,6 +5,7 @@ import { candidateBoxes, flushBoxes, type Box } from './boxes.js';
 import { edgeProfile, fitSpacing, likelySpacings, spacingFor, type Lattice } from './lattice.js';
 import { hasMargin, isMagnified, showsCellSize } from './plausible.js';
 import { tryLattice, type Trial } from './reading.js';
+import { isMiscounted, isOneOff } from './repeats.js';
 
 export interface GridHints {
   readonly gridSize?: Size;
@@ -28,7 +29,9 @@ function readAsGiven(
   const y = x && spacingFor(edgeProfile(samples, box, 'y'), height);
   if (!x || !y) return undefined;
   const trial = tryLattice(samples, { x, y }, isLossy);
-  return trial && !isMagnified(trial) ? trial : undefined;
+  return trial && !isMagnified(trial) && !isMiscounted(samples, box, trial.lattice)
+    ? trial
+    : undefined;
 }
 
 function* likelyLattices(samples: readonly Bitmap[], box: Box): Generator<Lattice> {
@@ -53,8 +56,7 @@ function readUnaided(samples: readonly Bitmap[], box: Box, isLossy: boolean): Tr
   }
 }
 
-/** Nothing, unless a lattice reads every cell of the samples with confidence. */
-export function findGrid(
+function search(
   samples: readonly Bitmap[],
   { gridSize, crop }: GridHints,
   isLossy: boolean,
@@ -68,4 +70,16 @@ export function findGrid(
   }
   const flush = gridSize ? flushBoxes(samples[0], gridSize).flatMap((box) => read(box) ?? []) : [];
   return flush.length === 1 ? flush[0] : undefined;
+}
+
+/** Nothing, unless a lattice reads every cell of the samples with confidence. */
+export function findGrid(
+  samples: readonly Bitmap[],
+  hints: GridHints,
+  isLossy: boolean,
+): Trial | undefined {
+  const trial = search(samples, hints, isLossy);
+  return trial && hints.gridSize && !hints.crop && isOneOff(samples, trial.lattice)
+    ? undefined
+    : trial;
 }
