@@ -25,11 +25,13 @@ export function notInPalette(): InputError {
   return new InputError('a pixel is not in its palette');
 }
 
+export function requireListed(pixels: Uint32Array): void {
+  if (pixels.includes(UNLISTED)) throw notInPalette();
+}
+
 export function lookUp(indices: ArrayLike<number>, colours: Uint32Array): Uint32Array {
   const pixels = new Uint32Array(indices.length);
-  for (let i = 0; i < pixels.length; i++) {
-    const colour = (pixels[i] = colours[indices[i]]);
-    if (colour === UNLISTED) throw notInPalette();
-  }
+  for (let i = 0; i < pixels.length; i++) pixels[i] = colours[indices[i]];
+  requireListed(pixels);
   return pixels;
 }

@@ -1,12 +1,13 @@
 import { deflateSync, inflateSync } from 'node:zlib';
-import type { DecodedPng } from 'fast-png';
 import { joinChunks, splitChunks } from '../chunks.js';
 import { CodecMemory } from '../memory.js';
 import { uint32s } from '../png.js';
 import { InputError } from '../../model/errors.js';
 import { blankBitmap, pack, requireSize, type Colour, type Bitmap } from './bitmap.js';
-import { lookUp, paletteColours, type Indexed } from './palette.js';
+import { paletteColours, requireListed, type Indexed } from './palette.js';
 import { formatOf, type PngFormat } from './png-format.js';
+
+type Samples = Uint8Array | Uint8ClampedArray | Uint16Array;
 
 const LAST_FILTER = 4;
 /** Lines that are inflated in one piece need no joining. */
@@ -51,13 +52,12 @@ function partsOf(bytes: Buffer): [PngFormat, Buffer] {
 export async function decodePatch(format: PngFormat, data: Buffer): Promise<Uint32Array | Indexed> {
   if (format.palette && format.depth === 8 && !format.isInterlaced) {
     requireSize(format);
-    const memory = CodecMemory.cleared();
-    const lines = memory.place(orDamaged(() => inflateLines(format, data)));
-    const stride = lineBytes(format);
-    if (memory.wasm.unfilterLines(lines, stride, format.height)) {
-      const indices = memory.view(lines + 1, stride * format.height - 1);
-      return { indices: indices.slice(), stride, colours: coloursOf(format) };
-    }
+    const indices = plainSamples(
+      format,
+      orDamaged(() => inflateLines(format, data)),
+    );
+    if (indices)
+      return { indices: indices.slice(), stride: lineBytes(format), colours: coloursOf(format) };
   }
   return (await decodeImage(format, data)).pixels;
 }
@@ -66,14 +66,47 @@ async function decodeImage(format: PngFormat, data: Buffer): Promise<Bitmap> {
   requireSize(format);
   const lines = orDamaged(() => inflateLines(format, data));
   if (format.isInterlaced) return deinterlace(format, lines);
+  const isWhole = lines.length === format.height * lineBytes(format);
+  const plain = isWhole && format.depth <= 8 && plainSamples(format, lines);
+  if (plain) return bitmapOf(format, plain, lineBytes(format));
   // fast-png refuses a colour key in a tiny image, so it is asked for bare samples.
   const { decode } = await import('fast-png');
-  const samples = orDamaged(() => decode(barePng(format, data)));
-  const pixels =
-    format.channels === 1
-      ? lookUp(unpacked(samples), coloursOf(format))
-      : combineChannels(samples, format.colourKey);
-  return { width: format.width, height: format.height, pixels };
+  const samples = orDamaged(() => decode(barePng(format, data))).data;
+  return bitmapOf(
+    format,
+    samples,
+    Math.ceil((format.width * format.channels * Math.min(format.depth, 8)) / 8),
+  );
+}
+
+/** Where the only filters are None and Up. Valid until the codecs' memory is next used. */
+function plainSamples(format: PngFormat, lines: Buffer): Uint8Array | undefined {
+  const memory = CodecMemory.cleared();
+  const [address, stride] = [memory.place(lines), lineBytes(format)];
+  if (!memory.wasm.unfilterLines(address, stride, format.height)) return undefined;
+  return memory.view(address + 1, stride * format.height - 1);
+}
+
+/** Each row starts `stride` after the one above, which in a picture of cells it mostly repeats. */
+function bitmapOf(format: PngFormat, samples: Samples, stride: number): Bitmap {
+  const bitmap = blankBitmap(format);
+  const { width, height, pixels } = bitmap;
+  const bytes = Buffer.from(samples.buffer, samples.byteOffset, samples.byteLength);
+  const [step, length] = [stride * samples.BYTES_PER_ELEMENT, lineBytes(format) - 1];
+  const colours = format.channels === 1 && coloursOf(format);
+  for (let y = 0, at = 0; y < height; y++, at += step) {
+    if (y > 0 && bytes.compare(bytes, at - step, at - step + length, at, at + length) === 0) {
+      pixels.copyWithin(y * width, (y - 1) * width, y * width);
+      continue;
+    }
+    const [row, target] = [
+      samples.subarray(y * stride),
+      pixels.subarray(y * width, (y + 1) * width),
+    ];
+    if (colours) lookUpRow(row, format.depth, colours, target);
+    else combineChannels(row, format, target);
+  }
+  return bitmap;
 }
 
 function orDamaged<Result>(work: () => Result): Result {
@@ -138,22 +171,19 @@ function coloursOf({ palette, alphas, colourKey, depth }: PngFormat): Uint32Arra
   });
 }
 
-/** One value a pixel, where the file has several to a byte. */
-function unpacked({ width, height, data, depth }: DecodedPng): ArrayLike<number> {
-  if (depth >= 8) return data;
-  const values = new Uint8Array(width * height);
-  const rowBits = Math.ceil((width * depth) / 8) * 8;
+/** Below a depth of 8, the file has several values to a byte. */
+function lookUpRow(row: Samples, depth: number, colours: Uint32Array, pixels: Uint32Array): void {
   const mask = (1 << depth) - 1;
-  for (let y = 0, i = 0; y < height; y++) {
-    for (let x = 0, bit = y * rowBits; x < width; x++, bit += depth) {
-      values[i++] = (data[bit >>> 3] >> (8 - depth - (bit & 7))) & mask;
-    }
+  for (let x = 0, bit = 0; x < pixels.length; x++, bit += depth) {
+    const value = depth >= 8 ? row[x] : (row[bit >>> 3] >> (8 - depth - (bit & 7))) & mask;
+    pixels[x] = colours[value];
   }
-  return values;
+  requireListed(pixels);
 }
 
-function combineChannels({ data, depth, channels }: DecodedPng, key?: number[]): Uint32Array {
-  const pixels = new Uint32Array(data.length / channels);
+function combineChannels(row: Samples, format: PngFormat, pixels: Uint32Array): void {
+  const { depth, channels, colourKey: key } = format;
+  const data = row.subarray(0, pixels.length * channels);
   const bytes = depth === 16 ? data.map((value) => Math.round(value / 257)) : data;
   const [green, blue] = channels === 2 ? [0, 0] : [1, 2];
   const hasAlpha = channels % 2 === 0;
@@ -162,5 +192,4 @@ function combineChannels({ data, depth, channels }: DecodedPng, key?: number[]):
     if (key && data[at] === key[0] && data[at + 1] === key[1] && data[at + 2] === key[2]) continue;
     pixels[i] = pack(bytes[at], bytes[at + green], bytes[at + blue], alpha);
   }
-  return pixels;
 }
