@@ -68,6 +68,20 @@ test.each(LAYOUTS)(
   },
 );
 
+test.each(KINDS)('rows that repeat in PNG type $type, $depth bits, as in pngjs', async (kind) => {
+  const { type, channels, depth } = kind;
+  const length = Math.ceil((13 * channels * depth) / 8);
+  const [same, nearly] = [Buffer.alloc(length), Buffer.alloc(length).fill(0xf0, length - 1)];
+  const up = [same, nearly, same, noise(length)].flatMap((row) => [Buffer.of(2), row]);
+  const png = joinChunks([
+    header(13, 5, depth, type),
+    ...(type === 3 ? [{ type: 'PLTE', data: noise(3 * 2 ** depth) }] : []),
+    { type: 'IDAT', data: deflateSync(Buffer.concat([Buffer.of(0), noise(length), ...up])) },
+  ]);
+  const expected = PNG.sync.read(png).data.map((value, i, all) => (all[i | 3] === 0 ? 0 : value));
+  expect(bytesOf(await decodePng(png))).toEqual(expected);
+});
+
 test('an interlaced PNG of one bit a pixel decodes', async () => {
   // Two by two pixels fall in passes 1, 6 and 7.
   const data = deflateSync(Buffer.of(0, 0x80, 0, 0x00, 0, 0x40));
