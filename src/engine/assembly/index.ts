@@ -13,8 +13,10 @@ export {
 export { hashBlock, openHash } from './cell-hash';
 export { copyGhosts, stepBitGrid, stepByteGrid } from './grid';
 export { boxNode, countBlocks, countNode, hashTree, plotTree } from './hashlife/census';
-export { leap, moved, narrowed } from './hashlife/leap';
+export { leap } from './hashlife/leap';
 export { BLOCK, cut, draw } from './hashlife/leaves';
+export { moved } from './hashlife/move';
+export { narrowed } from './hashlife/root';
 export { join, levelOf, openNodes } from './hashlife/store';
 export { finishGc, isGcRunning, markRoot } from './hashlife/gc';
 export { allocate } from './heap';

@@ -9,6 +9,9 @@ export const TILE_GROWTH_STEPS: u32 = 16;
 export const FIRST_NODE_CAPACITY: u32 = 1 << 14;
 /** HashLife's hash table has this many entries for each node that it could hold. */
 export const ENTRIES_PER_NODE: u32 = 2;
+/** HashLife works out at most this many nodes together, and one more for so many in its store. */
+export const MOST_BATCH: u32 = 64;
+export const NODES_PER_BATCH_PLACE: u32 = 1 << 15;
 /** A collection that leaves more of the store in use is repeated, forgetting results. */
 export const CROWDED_SHARE: f64 = 0.7;
 /** If more than this share is still in use, the run cannot fit. */

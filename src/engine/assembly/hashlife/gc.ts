@@ -3,12 +3,14 @@
 
 import { markRoots, refuseMemory } from '../host';
 import { CROWDED_SHARE, FULL_SHARE, SLOTS_PER_RESULT } from '../tuning';
+import { PINS, pinsEnd } from './pins';
 import {
   canGrow,
   capacity,
   clearTable,
   grow,
   indexSlots,
+  KNOWN,
   leafLevel,
   levelAddress,
   levelOf,
@@ -16,8 +18,8 @@ import {
   nodeAt,
   nodeCount,
   nodeInSlot,
-  RESERVE,
   restartCount,
+  room,
 } from './store';
 
 const enum Pass {
@@ -28,14 +30,9 @@ const enum Pass {
 }
 
 const MARKED = 128;
-const MOST_PINS = 64 * 32;
-const PINS = memory.data(4 * MOST_PINS, 4);
-const KEPT = memory.data(4 * MOST_PINS, 4);
 
-/** The nodes that the recursion is working on, which survive a collection with their results. */
-export let pinCount: u32 = 0;
-let keptCount: u32 = 0;
-
+/** The end of the pins as they were when a leap unwound. */
+let keptEnd: usize = PINS;
 let pass = Pass.None;
 let cursor: u32 = 0;
 /** A node's quadrants and results are one level below it, so marking takes a pass for each level. */
@@ -44,17 +41,8 @@ let keepsResults = true;
 let isCollecting = false;
 let survivors: u32 = 0;
 
-export function pin(node: u32): u32 {
-  store<u32>(PINS + 4 * pinCount++, node);
-  return node;
-}
-
-export function unpinTo(count: u32): void {
-  pinCount = count;
-}
-
 export function needsGc(): bool {
-  return nodeCount + RESERVE > capacity;
+  return nodeCount > room();
 }
 
 export function isGcRunning(): bool {
@@ -63,8 +51,7 @@ export function isGcRunning(): bool {
 
 /** Notes the pinned nodes for the next collection, which starts once the recursion has unwound. */
 export function keepPinned(): void {
-  keptCount = pinCount;
-  memory.copy(KEPT, PINS, 4 * pinCount);
+  keptEnd = pinsEnd;
 }
 
 function mark(node: u32): void {
@@ -76,17 +63,21 @@ export function markRoot(node: u32): void {
   if (node) markLevel = max(markLevel, levelOf(node) ^ MARKED);
 }
 
+function nodeOf(result: u32): u32 {
+  return result & KNOWN ? result ^ KNOWN : 0;
+}
+
 function markResults(node: u32): void {
-  mark(nodeAt(node).full & ~1);
-  mark(nodeAt(node).partial & ~1);
+  mark(nodeOf(nodeAt(node).full));
+  mark(nodeOf(nodeAt(node).partial));
 }
 
 function beginMarking(withResults: bool): void {
   keepsResults = withResults;
   markLevel = leafLevel + 1;
   markRoots();
-  for (let index: u32 = 0; index < keptCount; index++) {
-    const node = load<u32>(KEPT + 4 * index);
+  for (let at = PINS; at < keptEnd; at += 4) {
+    const node = load<u32>(at);
     markRoot(node);
     if (node && (levelOf(node) ^ MARKED) > leafLevel) markResults(node);
   }
@@ -114,7 +105,7 @@ function sweep(from: u32, to: u32): void {
 }
 
 function isFreed(result: u32): bool {
-  return result > 1 && !levelOf(result & ~1);
+  return nodeOf(result) != 0 && !levelOf(nodeOf(result));
 }
 
 function index(from: u32, to: u32): void {
@@ -129,16 +120,15 @@ function index(from: u32, to: u32): void {
 }
 
 function endPass(): void {
-  const room = f64(capacity - RESERVE);
   cursor = 0;
   if (pass == Pass.Mark) {
     if (--markLevel == leafLevel) pass = Pass.Sweep;
     survivors = 0;
   } else if (pass == Pass.Index) {
     pass = Pass.None;
-    keptCount = 0;
-    if (isCollecting && nodeCount > room * FULL_SHARE) refuseMemory();
-  } else if (keepsResults && survivors > room * CROWDED_SHARE) {
+    keptEnd = PINS;
+    if (isCollecting && nodeCount > f64(room()) * FULL_SHARE) refuseMemory();
+  } else if (keepsResults && survivors > f64(room()) * CROWDED_SHARE) {
     beginMarking(false);
   } else {
     restartCount(survivors);

@@ -2,39 +2,26 @@
 // generations, in two stages over nine and then four overlapping squares. The first stage takes a
 // whole step or none, and the second takes what is left. So any number of generations is one
 // recursion, which asks each level for its whole step and for just one shorter one.
+//
+// Nearly every look-up misses the cache. Nodes of one level never depend on each other, so the
+// recursion takes them in batches, and a stage waits for all its batch's misses at once.
 
-import { refuseDistance } from '../host';
-import { BLOCK, BLOCK_LEVEL, cut, draw, stepLeaves } from './leaves';
-import { branchOf, join, leafLevel, levelOf, nodeAt } from './store';
-import { Table } from './table';
-import { keepPinned, stepGc, needsGc, pin, pinCount, unpinTo } from './gc';
+import { MOST_BATCH } from '../tuning';
+import { keepPinned, needsGc, stepGc } from './gc';
+import { stepLeaves } from './leaves';
+import { pin, pinList, PINS, pinsEnd, unpinFrom } from './pins';
+import { centreOf, hasEmptyRim, narrowed, widened } from './root';
+import { batchSize, branchesOf, KNOWN, leafLevel, levelOf, Node, nodeAt } from './store';
 
-/** A root is centred on the origin, so this level reaches 2^53 each way. */
-const TOP_LEVEL = 54;
-const KNOWN: u32 = 1;
 /** No node has an odd address. */
 const UNFINISHED: u32 = 1;
+/** The quadrants of the squares that are about to be looked up. */
+const KEYS = memory.data(16 * 9 * MOST_BATCH, 16);
 
 /** When this runs out, the recursion unwinds. What it finished is remembered for the next try. */
 let work = 0;
 /** What was left of it when the recursion unwound for garbage collection. */
 let unspent = 0;
-
-/** These are methods so that they can be `@inline`. */
-class Square {
-  /** Pins the node with these quadrants, given a guess at it and the quadrants of that guess. */
-  @inline static settle(level: i32, quadrants: v128, guess: u32, guessed: v128): u32 {
-    return pin(v128.any_true(v128.xor(quadrants, guessed)) ? branchOf(level, quadrants) : guess);
-  }
-
-  /** `workOut`, without the call if the whole step is known. */
-  @inline static advance(node: u32, level: i32, generations: i64): u32 {
-    // The empty square's result is 0, and is always known.
-    const full = nodeAt(node).full | u32(!node);
-    if (full && generations == i64(1) << (level - 2)) return full ^ KNOWN;
-    return workOut(node, level, generations);
-  }
-}
 
 function between(west: v128, east: v128): v128 {
   return i32x4.shuffle(west, east, 1, 4, 3, 6);
@@ -44,135 +31,129 @@ function below(north: v128, south: v128): v128 {
   return i32x4.shuffle(north, south, 2, 3, 4, 5);
 }
 
-function centreOf(address: u32, level: i32): u32 {
-  if (level == leafLevel + 1) return stepLeaves(address, 0);
-  const node = nodeAt(address);
-  const north = nodeAt(node.nw).se;
-  return join(level - 1, north, nodeAt(node.ne).sw, nodeAt(node.sw).ne, nodeAt(node.se).nw);
+/** Lists each node's four corners, and after all those its north, west, middle, east and south. */
+function nineSquares(nodes: usize, count: u32, level: i32): usize {
+  const corners = pinList(4 * count);
+  for (let index: u32 = 0, keys = KEYS; index < count; index++, keys += 5 * 16) {
+    const address = load<u32>(nodes + 4 * index);
+    const node = nodeAt(address);
+    const north = between(v128.load(node.nw), v128.load(node.ne));
+    const south = between(v128.load(node.sw), v128.load(node.se));
+    v128.store(keys, north);
+    v128.store(keys, below(v128.load(node.nw), v128.load(node.sw)), 16);
+    v128.store(keys, below(north, south), 32);
+    v128.store(keys, below(v128.load(node.ne), v128.load(node.se)), 48);
+    v128.store(keys, south, 64);
+    v128.store(corners + 16 * index, v128.load(address));
+  }
+  branchesOf(level - 1, KEYS, 5 * count, pinList(5 * count));
+  return corners;
 }
 
-/** A stage loads all its guesses before it tests one, so that it waits for memory only once. */
-function inTwoStages(address: u32, level: i32, generations: i64): u32 {
-  const node = nodeAt(address);
-  const lower = level - 1;
-  const whole = i64(1) << (lower - 2);
+/** Takes the results of `nineSquares`, in its order. */
+function fourSquares(corners: usize, count: u32, level: i32): usize {
+  let sides = corners + 16 * count;
+  for (let keys = KEYS, end = KEYS + 64 * count; keys < end; keys += 64, sides += 20, corners += 16) {
+    const outer = v128.load(corners);
+    const upper = v128.load(sides);
+    const lower = v128.load(sides, 4);
+    v128.store(keys, i32x4.shuffle(outer, upper, 0, 4, 5, 6));
+    v128.store(keys, i32x4.shuffle(outer, upper, 4, 1, 6, 7), 16);
+    v128.store(keys, i32x4.shuffle(outer, lower, 4, 5, 2, 7), 32);
+    v128.store(keys, i32x4.shuffle(outer, lower, 5, 6, 7, 3), 48);
+  }
+  const squares = pinList(4 * count);
+  branchesOf(level - 1, KEYS, 4 * count, squares);
+  return squares;
+}
+
+function inTwoStages(nodes: usize, count: u32, level: i32, generations: i64): usize {
+  const whole = i64(1) << (level - 3);
   const first = generations >= whole ? whole : 0;
-  const second = generations - first;
-  const northKey = between(v128.load(node.nw), v128.load(node.ne));
-  const southKey = between(v128.load(node.sw), v128.load(node.se));
-  const westKey = below(v128.load(node.nw), v128.load(node.sw));
-  const eastKey = below(v128.load(node.ne), v128.load(node.se));
-  const middleKey = below(northKey, southKey);
-  const northGuess = Table.guess(northKey);
-  const southGuess = Table.guess(southKey);
-  const westGuess = Table.guess(westKey);
-  const eastGuess = Table.guess(eastKey);
-  const middleGuess = Table.guess(middleKey);
-  const northGuessed = v128.load(northGuess);
-  const southGuessed = v128.load(southGuess);
-  const westGuessed = v128.load(westGuess);
-  const eastGuessed = v128.load(eastGuess);
-  const middleGuessed = v128.load(middleGuess);
-  const north = Square.settle(lower, northKey, northGuess, northGuessed);
-  const south = Square.settle(lower, southKey, southGuess, southGuessed);
-  const west = Square.settle(lower, westKey, westGuess, westGuessed);
-  const east = Square.settle(lower, eastKey, eastGuess, eastGuessed);
-  const middle = Square.settle(lower, middleKey, middleGuess, middleGuessed);
-  const nw = Square.advance(pin(node.nw), lower, first);
-  const n = Square.advance(north, lower, first);
-  const ne = Square.advance(pin(node.ne), lower, first);
-  const w = Square.advance(west, lower, first);
-  const c = Square.advance(middle, lower, first);
-  const e = Square.advance(east, lower, first);
-  const sw = Square.advance(pin(node.sw), lower, first);
-  const s = Square.advance(south, lower, first);
-  const se = Square.advance(pin(node.se), lower, first);
+  const halfway = advance(nineSquares(nodes, count, level), 9 * count, level - 1, first);
   if (work < 0) return 0;
-  const upperLeftKey = i32x4(nw, n, w, c);
-  const upperRightKey = i32x4(n, ne, c, e);
-  const lowerLeftKey = i32x4(w, c, sw, s);
-  const lowerRightKey = i32x4(c, e, s, se);
-  const upperLeftGuess = Table.guess(upperLeftKey);
-  const upperRightGuess = Table.guess(upperRightKey);
-  const lowerLeftGuess = Table.guess(lowerLeftKey);
-  const lowerRightGuess = Table.guess(lowerRightKey);
-  const upperLeftGuessed = v128.load(upperLeftGuess);
-  const upperRightGuessed = v128.load(upperRightGuess);
-  const lowerLeftGuessed = v128.load(lowerLeftGuess);
-  const lowerRightGuessed = v128.load(lowerRightGuess);
-  const upperLeft = Square.settle(lower, upperLeftKey, upperLeftGuess, upperLeftGuessed);
-  const upperRight = Square.settle(lower, upperRightKey, upperRightGuess, upperRightGuessed);
-  const lowerLeft = Square.settle(lower, lowerLeftKey, lowerLeftGuess, lowerLeftGuessed);
-  const lowerRight = Square.settle(lower, lowerRightKey, lowerRightGuess, lowerRightGuessed);
-  return join(
-    lower,
-    Square.advance(upperLeft, lower, second),
-    Square.advance(upperRight, lower, second),
-    Square.advance(lowerLeft, lower, second),
-    Square.advance(lowerRight, lower, second),
-  );
+  const four = fourSquares(halfway, count, level);
+  const quadrants = advance(four, 4 * count, level - 1, generations - first);
+  if (work < 0) return 0;
+  const results = pinList(count);
+  branchesOf(level - 1, quadrants, count, results);
+  return results;
 }
 
-/** The node must be pinned, which also keeps its result. */
-function workOut(address: u32, level: i32, generations: i64): u32 {
-  if (!address) return 0;
-  if (!generations) return pin(centreOf(address, level));
-  const node = nodeAt(address);
-  const isFull = generations == i64(1) << (level - 2);
-  if (isFull && node.full) return node.full ^ KNOWN;
-  if (!isFull && node.partialStep == generations && node.partial) return node.partial ^ KNOWN;
+function onLeaves(nodes: usize, count: u32, generations: i32): usize {
+  const results = pinList(count);
+  for (let at: usize = 0; at < 4 * count; at += 4) {
+    const node = load<u32>(nodes + at);
+    store<u32>(results + at, node ? stepLeaves(node, generations) : 0);
+  }
+  return results;
+}
+
+function centres(nodes: usize, count: u32, level: i32): usize {
+  if (level == leafLevel + 1) return onLeaves(nodes, count, 0);
+  for (let index: u32 = 0; index < count; index++) {
+    v128.store(KEYS + 16 * index, centreOf(load<u32>(nodes + 4 * index)));
+  }
+  const results = pinList(count);
+  branchesOf(level - 1, KEYS, count, results);
+  return results;
+}
+
+/** Works out the batch at the top of the pins, writes each result to `field`, and unpins it. */
+function workOut(batch: usize, level: i32, generations: i64, field: usize): void {
   if (work <= 0) {
     work = -1;
-    return 0;
+    return;
   }
-  const pinned = pinCount;
-  const result =
+  const count = u32(pinsEnd - batch) >> 2;
+  const results =
     level == leafLevel + 1
-      ? stepLeaves(address, i32(generations))
-      : inTwoStages(address, level, generations);
-  unpinTo(pinned);
-  if (work < 0) return 0;
-  if (isFull) {
-    node.full = result | KNOWN;
-  } else {
-    node.partial = result | KNOWN;
-    node.partialStep = generations;
+      ? onLeaves(batch, count, i32(generations))
+      : inTwoStages(batch, count, level, generations);
+  if (work < 0) return;
+  for (let at: usize = 0; at < 4 * count; at += 4) {
+    store<u32>(load<u32>(batch + at) + field, load<u32>(results + at) | KNOWN);
   }
-  if (work > 0) work--;
+  unpinFrom(batch);
+  work = max(0, work - count);
   // Only here, after progress: a resumed leap has by now pinned all that it had before.
   if (needsGc()) {
     keepPinned();
     unspent = work;
     work = -1;
   }
-  return result;
 }
 
-/** The same cells in a node twice as wide. */
-function widened(root: u32): u32 {
-  const level = levelOf(root);
-  const node = nodeAt(root);
-  const nw = join(level, 0, 0, 0, node.nw);
-  const ne = join(level, 0, 0, node.ne, 0);
-  return join(level + 1, nw, ne, join(level, 0, node.sw, 0, 0), join(level, node.se, 0, 0, 0));
-}
-
-function hasEmptyRim(root: u32): bool {
-  for (let quadrant = 0; quadrant < 4; quadrant++) {
-    const child = load<u32>(root + 4 * quadrant);
-    for (let part = 0; part < 4; part++) {
-      if (part != 3 - quadrant && load<u32>(child + 4 * part)) return false;
+/** Lists the results of a list of nodes, unless the work runs out. */
+function advance(nodes: usize, count: u32, level: i32, generations: i64): usize {
+  if (!generations) return centres(nodes, count, level);
+  const isFull = generations == i64(1) << (level - 2);
+  const field = isFull ? offsetof<Node>('full') : offsetof<Node>('partial');
+  const batch = pinsEnd;
+  for (let at = nodes, end = nodes + 4 * count; at < end; at += 4) {
+    const node = load<u32>(at);
+    if (!isFull && node && nodeAt(node).partialStep != generations) {
+      nodeAt(node).partialStep = generations;
+      nodeAt(node).partial = 0;
     }
+    // The empty square's result is 0, and is always known.
+    const result = load<u32>(node + field) | u32(!node);
+    if (result & KNOWN) continue;
+    // A node that waits in the batch holds its place there, which is true only if the place agrees.
+    if (result >= batch && result < pinsEnd && load<u32>(result) == node) continue;
+    store<u32>(node + field, pinsEnd);
+    pin(node);
+    if (pinsEnd - batch < 4 * batchSize) continue;
+    workOut(batch, level, generations, field);
+    if (work < 0) return 0;
   }
-  return true;
-}
-
-/** The same cells in the least root whose quadrants are whole blocks. */
-export function narrowed(root: u32): u32 {
-  if (!root) return 0;
-  while (levelOf(root) > BLOCK_LEVEL + 1 && hasEmptyRim(root)) root = centreOf(root, levelOf(root));
-  if (levelOf(root) > TOP_LEVEL) refuseDistance();
-  return root;
+  if (pinsEnd > batch) workOut(batch, level, generations, field);
+  if (work < 0) return 0;
+  const results = pinList(count);
+  for (let at: usize = 0; at < 4 * count; at += 4) {
+    store<u32>(results + at, load<u32>(load<u32>(nodes + at) + field) & ~KNOWN);
+  }
+  return results;
 }
 
 /** The root after some generations, or UNFINISHED once `budget` results have been worked out. */
@@ -184,60 +165,10 @@ export function leap(root: u32, span: f64, budget: i32): u32 {
     while (!hasEmptyRim(wide) || i64(1) << (levelOf(wide) - 2) < generations) wide = widened(wide);
     wide = widened(wide);
     unspent = 0;
-    unpinTo(0);
-    const result = workOut(pin(wide), levelOf(wide), generations);
-    if (work >= 0) return narrowed(result);
+    unpinFrom(PINS);
+    pin(wide);
+    const results = advance(PINS, 1, levelOf(wide), generations);
+    if (work >= 0) return narrowed(load<u32>(results));
   }
   return UNFINISHED;
-}
-
-/** Stands in `partialStep` for the move being made, and is never a number of generations. */
-let moveNumber: i64 = 0;
-
-function grandchild(node: u32, column: i32, row: i32): u32 {
-  const child = load<u32>(node + 4 * ((row & 2) + (column >> 1)));
-  return load<u32>(child + 4 * (2 * (row & 1) + (column & 1)));
-}
-
-function squareAt(node: u32, level: i32, column: i32, row: i32): u32 {
-  const nw = grandchild(node, column, row);
-  const ne = grandchild(node, column + 1, row);
-  const sw = grandchild(node, column, row + 1);
-  return join(level - 1, nw, ne, sw, grandchild(node, column + 1, row + 1));
-}
-
-/** The square of half a node's side that starts at (x, y) in it, both taken modulo that half. */
-function windowOf(address: u32, level: i32, x: i64, y: i64): u32 {
-  if (!address) return 0;
-  const node = nodeAt(address);
-  if (node.partialStep == moveNumber) return node.partial ^ KNOWN;
-  let result: u32;
-  if (level == leafLevel + 1) {
-    const mask = (1 << leafLevel) - 1;
-    draw(address, level, BLOCK);
-    result = cut(leafLevel, i32(x) & mask, i32(y) & mask);
-  } else {
-    const column = i32(x >> (level - 2)) & 1;
-    const row = i32(y >> (level - 2)) & 1;
-    result = join(
-      level - 1,
-      windowOf(squareAt(address, level, column, row), level - 1, x, y),
-      windowOf(squareAt(address, level, column + 1, row), level - 1, x, y),
-      windowOf(squareAt(address, level, column, row + 1), level - 1, x, y),
-      windowOf(squareAt(address, level, column + 1, row + 1), level - 1, x, y),
-    );
-  }
-  node.partial = result | KNOWN;
-  node.partialStep = moveNumber;
-  return result;
-}
-
-/** A root with every cell moved by (x, y). */
-export function moved(root: u32, x: f64, y: f64): u32 {
-  if (!root || (x == 0 && y == 0)) return root;
-  while (i64(1) << (levelOf(root) - 1) <= i64(max(abs(x), abs(y)))) root = widened(root);
-  root = widened(widened(root));
-  const quarter = i64(1) << (levelOf(root) - 2);
-  moveNumber--;
-  return narrowed(windowOf(root, levelOf(root), quarter - i64(x), quarter - i64(y)));
 }

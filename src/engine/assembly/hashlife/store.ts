@@ -6,7 +6,7 @@
 import { usesBits } from '../blocks';
 import { allocate, moveHeapEnd, PAGE_BITS } from '../heap';
 import { chargeMemory, offerMemory, refuseMemory } from '../host';
-import { ENTRIES_PER_NODE, FIRST_NODE_CAPACITY } from '../tuning';
+import { ENTRIES_PER_NODE, FIRST_NODE_CAPACITY, MOST_BATCH, NODES_PER_BATCH_PLACE } from '../tuning';
 import { BRANCH, LEAF, placeTable, Table } from './table';
 
 @unmanaged
@@ -15,19 +15,21 @@ export class Node {
   ne: u32;
   sw: u32;
   se: u32;
-  /** The centre after the longest step that the node allows. Bit 0 says that it is known. */
+  /** The centre after the longest step that the node allows. It counts only with the bit KNOWN. */
   full: u32;
   /** The centre after `partialStep` generations, likewise. */
   partial: u32;
   partialStep: i64;
 }
 
+export const KNOWN: u32 = 1;
+
 const SLOT_BITS = 5;
 const CENSUS_BYTES = 10;
 const CELL_HASH_BYTES = 8;
 const BYTES_PER_NODE: u32 = 32 + 1 + 4 * ENTRIES_PER_NODE + CENSUS_BYTES + CELL_HASH_BYTES;
-/** More nodes than can be made between two chances to collect. */
-export const RESERVE: u32 = 2048;
+/** More nodes than a batch of one can make between two chances to collect. */
+const RESERVE: u32 = 2048;
 
 export let leafLevel = 0;
 export let nodeCount: u32 = 0;
@@ -35,6 +37,8 @@ let slots: usize = 0;
 export let levels: usize = 0;
 let census: usize = 0;
 export let capacity: u32 = 0;
+/** A store that fits in the cache gains nothing by large batches, and has no room to pin them. */
+export let batchSize: u32 = 1;
 let nextSlot: u32 = 0;
 let isCensusClear = false;
 let areCellHashesClear = false;
@@ -121,6 +125,11 @@ function offeredSlots(): u32 {
   return offered < 2 * RESERVE ? 0 : offered;
 }
 
+/** How many nodes the store holds before it needs to grow or collect. */
+export function room(): u32 {
+  return capacity - RESERVE * batchSize;
+}
+
 export function canGrow(): bool {
   return offeredSlots() > 0;
 }
@@ -138,6 +147,7 @@ export function grow(): void {
   memory.fill(newLevels + capacity, 0, granted - capacity);
   levels = newLevels;
   capacity = granted;
+  batchSize = min(MOST_BATCH, 1 + granted / NODES_PER_BATCH_PLACE);
   census = placeTable(levels + granted, ENTRIES_PER_NODE * granted);
   clearTable();
   // New memory is zero, and costs nothing until it is touched.
@@ -169,6 +179,24 @@ export function branchOf(level: i32, quadrants: v128): u32 {
   v128.store(node, quadrants);
   v128.store(node, i64x2.splat(0), 16);
   return node;
+}
+
+/** Keeps loads that are made only to fill the cache from being optimised away. */
+const SINK = memory.data(4, 4);
+
+/** `branchOf` for many keys. The first two loops never branch on a load, so their misses overlap. */
+export function branchesOf(level: i32, keys: usize, count: u32, nodes: usize): void {
+  const end = nodes + 4 * count;
+  for (let at = nodes, key = keys; at < end; at += 4, key += 16) {
+    store<u32>(at, Table.guess(v128.load(key)));
+  }
+  let touched: u32 = 0;
+  for (let at = nodes; at < end; at += 4) touched |= load<u32>(load<u32>(at));
+  store<u32>(SINK, touched);
+  for (let at = nodes, key = keys; at < end; at += 4, key += 16) {
+    const isWrong = v128.any_true(v128.xor(v128.load(key), v128.load(load<u32>(at))));
+    if (isWrong) store<u32>(at, branchOf(level, v128.load(key)));
+  }
 }
 
 export function join(level: i32, nw: u32, ne: u32, sw: u32, se: u32): u32 {
