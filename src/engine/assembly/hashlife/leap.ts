@@ -53,7 +53,11 @@ function nineSquares(nodes: usize, count: u32, level: i32): usize {
 /** Takes the results of `nineSquares`, in its order. */
 function fourSquares(corners: usize, count: u32, level: i32): usize {
   let sides = corners + 16 * count;
-  for (let keys = KEYS, end = KEYS + 64 * count; keys < end; keys += 64, sides += 20, corners += 16) {
+  for (
+    let keys = KEYS, end = KEYS + 64 * count;
+    keys < end;
+    keys += 64, sides += 20, corners += 16
+  ) {
     const outer = v128.load(corners);
     const upper = v128.load(sides);
     const lower = v128.load(sides, 4);

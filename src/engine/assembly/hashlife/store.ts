@@ -6,7 +6,12 @@
 import { usesBits } from '../blocks';
 import { allocate, moveHeapEnd, PAGE_BITS } from '../heap';
 import { chargeMemory, offerMemory, refuseMemory } from '../host';
-import { ENTRIES_PER_NODE, FIRST_NODE_CAPACITY, MOST_BATCH, NODES_PER_BATCH_PLACE } from '../tuning';
+import {
+  ENTRIES_PER_NODE,
+  FIRST_NODE_CAPACITY,
+  MOST_BATCH,
+  NODES_PER_BATCH_PLACE,
+} from '../tuning';
 import { BRANCH, LEAF, placeTable, Table } from './table';
 
 @unmanaged
