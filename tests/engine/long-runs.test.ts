@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
 import type { EngineOptions } from '../../src/engine/index.js';
 import { EngineChooser } from '../../src/engine/worlds/engine-chooser.js';
+import { NodeStore } from '../../src/engine/worlds/node-store.js';
 import type { InitialState } from '../../src/model/pattern.js';
 import { advanceToSync } from '../../src/model/task.js';
 import type { World } from '../../src/model/world.js';
@@ -63,6 +64,19 @@ test.each([
   'HashLife is right at a tiny memory limit, with $rule.states states',
   ({ rule, generations }) => {
     expectSameAsTiles(setupOf(soup(PATCH, rule.states, 7), rule), TINY, generations);
+  },
+);
+
+test.each([
+  { rule: LIFE, side: 400, generations: [1024, 1777] },
+  { rule: STAR_WARS, side: 400, generations: [64, 101] },
+])(
+  'HashLife is right in a store that works in batches and fills, with $rule.states states',
+  ({ rule, side, generations }) => {
+    const cells = soup({ x: 0, y: 0, width: side, height: side }, rule.states, 3);
+    const collect = vi.spyOn(NodeStore.prototype as never, 'markRoots');
+    expectSameAsTiles(setupOf(cells, rule), { engine: 'hashlife', maxMemory: 8e6 }, generations);
+    expect(collect).toHaveBeenCalled();
   },
 );
 
