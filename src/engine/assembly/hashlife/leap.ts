@@ -10,6 +10,7 @@ import { MOST_BATCH } from '../tuning';
 import { keepPinned, needsGc, stepGc } from './gc';
 import { stepLeaves } from './leaves';
 import { pin, pinList, PINS, pinsEnd, unpinFrom } from './pins';
+import { prefetch } from './prefetch';
 import { centreOf, hasEmptyRim, narrowed, widened } from './root';
 import { batchSize, branchesOf, KNOWN, leafLevel, levelOf, Node, nodeAt } from './store';
 
@@ -34,9 +35,12 @@ function below(north: v128, south: v128): v128 {
 /** Lists each node's four corners, and after all those its north, west, middle, east and south. */
 function nineSquares(nodes: usize, count: u32, level: i32): usize {
   const corners = pinList(4 * count);
+  for (let at: usize = 0; at < 4 * count; at += 4) {
+    v128.store(corners + 4 * at, v128.load(load<u32>(nodes + at)));
+  }
+  prefetch(corners, 4 * count);
   for (let index: u32 = 0, keys = KEYS; index < count; index++, keys += 5 * 16) {
-    const address = load<u32>(nodes + 4 * index);
-    const node = nodeAt(address);
+    const node = nodeAt(u32(corners) + 16 * index);
     const north = between(v128.load(node.nw), v128.load(node.ne));
     const south = between(v128.load(node.sw), v128.load(node.se));
     v128.store(keys, north);
@@ -44,7 +48,6 @@ function nineSquares(nodes: usize, count: u32, level: i32): usize {
     v128.store(keys, below(north, south), 32);
     v128.store(keys, below(v128.load(node.ne), v128.load(node.se)), 48);
     v128.store(keys, south, 64);
-    v128.store(corners + 16 * index, v128.load(address));
   }
   branchesOf(level - 1, KEYS, 5 * count, pinList(5 * count));
   return corners;

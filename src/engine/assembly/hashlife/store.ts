@@ -12,6 +12,7 @@ import {
   MOST_BATCH,
   NODES_PER_BATCH_PLACE,
 } from '../tuning';
+import { prefetch } from './prefetch';
 import { BRANCH, LEAF, placeTable, Table } from './table';
 
 @unmanaged
@@ -36,6 +37,12 @@ const BYTES_PER_NODE: u32 = 32 + 1 + 4 * ENTRIES_PER_NODE + CENSUS_BYTES + CELL_
 /** More nodes than a batch of one can make between two chances to collect. */
 const RESERVE: u32 = 2048;
 
+const HASHES = memory.data(8 * 9 * MOST_BATCH, 8);
+/** Slots are indexed in groups, which wait for memory together. */
+const GROUP: u32 = 256;
+const GROUP_HASHES = memory.data(8 * GROUP, 8);
+const GROUP_BUCKETS = memory.data(4 * GROUP, 4);
+
 export let leafLevel = 0;
 export let nodeCount: u32 = 0;
 let slots: usize = 0;
@@ -45,6 +52,8 @@ export let capacity: u32 = 0;
 /** A store that fits in the cache gains nothing by large batches, and has no room to pin them. */
 export let batchSize: u32 = 1;
 let nextSlot: u32 = 0;
+/** No slot from here on has ever held a node. */
+let usedSlots: u32 = 0;
 let isCensusClear = false;
 let areCellHashesClear = false;
 
@@ -108,13 +117,25 @@ export function clearTable(): void {
   isCensusClear = areCellHashesClear = false;
 }
 
-export function indexSlots(from: u32, to: u32): void {
-  for (let slot = from; slot < to; slot++) {
-    const level: i32 = load<u8>(levels + slot);
-    const node = nodeInSlot(slot);
-    if (level == leafLevel) Table.enter(node, Table.leafHash(node), LEAF);
-    else if (level) Table.enter(node, Table.branchHash(v128.load(node)), BRANCH);
+function indexGroup(first: u32, count: u32): void {
+  for (let index: u32 = 0; index < count; index++) {
+    const node = nodeInSlot(first + index);
+    const isLeaf = levelOf(node) == leafLevel;
+    const hash = isLeaf ? Table.leafHash(node) : Table.branchHash(v128.load(node));
+    store<u64>(8 * index, hash, GROUP_HASHES);
+    store<u32>(4 * index, Table.bucketOf(hash), GROUP_BUCKETS);
   }
+  prefetch(GROUP_BUCKETS, count);
+  for (let index: u32 = 0; index < count; index++) {
+    const node = nodeInSlot(first + index);
+    const level = levelOf(node);
+    if (level) Table.enter(node, load<u64>(8 * index, GROUP_HASHES), level == leafLevel ? LEAF : BRANCH);
+  }
+}
+
+export function indexSlots(from: u32, to: u32): void {
+  to = min(to, usedSlots);
+  for (let slot = from; slot < to; slot += GROUP) indexGroup(slot, min(GROUP, to - slot));
 }
 
 /** Takes how many slots a collection has left in use. */
@@ -168,16 +189,15 @@ function createNode(level: i32, hash: u64, kind: u32): u32 {
   while (load<u8>(levels + slot)) slot++;
   store<u8>(levels + slot, level);
   nextSlot = slot + 1;
+  usedSlots = max(usedSlots, nextSlot);
   nodeCount++;
   const node = nodeInSlot(slot);
   Table.enter(node, hash, kind);
   return node;
 }
 
-/** The node of a level whose quadrants are the four lanes. */
-export function branchOf(level: i32, quadrants: v128): u32 {
+function hashedBranchOf(level: i32, quadrants: v128, hash: u64): u32 {
   if (!v128.any_true(quadrants)) return 0;
-  const hash = Table.branchHash(quadrants);
   const found = Table.find(hash, BRANCH, quadrants, quadrants);
   if (found) return found;
   const node = createNode(level, hash, BRANCH);
@@ -186,21 +206,28 @@ export function branchOf(level: i32, quadrants: v128): u32 {
   return node;
 }
 
-/** Keeps loads that are made only to fill the cache from being optimised away. */
-const SINK = memory.data(4, 4);
+/** The node of a level whose quadrants are the four lanes. */
+export function branchOf(level: i32, quadrants: v128): u32 {
+  return hashedBranchOf(level, quadrants, Table.branchHash(quadrants));
+}
 
-/** `branchOf` for many keys. The first two loops never branch on a load, so their misses overlap. */
+/** `branchOf` for each of `count` keys, into the list `nodes`. */
 export function branchesOf(level: i32, keys: usize, count: u32, nodes: usize): void {
-  const end = nodes + 4 * count;
-  for (let at = nodes, key = keys; at < end; at += 4, key += 16) {
-    store<u32>(at, Table.guess(v128.load(key)));
+  const end: usize = 4 * count;
+  for (let at: usize = 0; at < end; at += 4) {
+    const hash = Table.branchHash(v128.load(keys + 4 * at));
+    store<u64>(2 * at, hash, HASHES);
+    store<u32>(nodes + at, Table.bucketOf(hash));
   }
-  let touched: u32 = 0;
-  for (let at = nodes; at < end; at += 4) touched |= load<u32>(load<u32>(at));
-  store<u32>(SINK, touched);
-  for (let at = nodes, key = keys; at < end; at += 4, key += 16) {
-    const isWrong = v128.any_true(v128.xor(v128.load(key), v128.load(load<u32>(at))));
-    if (isWrong) store<u32>(at, branchOf(level, v128.load(key)));
+  prefetch(nodes, count);
+  for (let at: usize = 0; at < end; at += 4) {
+    store<u32>(nodes + at, Table.guess(load<u32>(nodes + at), load<u64>(2 * at, HASHES)));
+  }
+  prefetch(nodes, count);
+  for (let at: usize = 0; at < end; at += 4) {
+    const key = v128.load(keys + 4 * at);
+    if (!v128.any_true(v128.xor(key, v128.load(load<u32>(nodes + at))))) continue;
+    store<u32>(nodes + at, hashedBranchOf(level, key, load<u64>(2 * at, HASHES)));
   }
 }
 

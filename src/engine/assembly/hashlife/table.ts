@@ -74,13 +74,8 @@ export class Table {
     return 0;
   }
 
-  /**
-   * The node that most likely has these quadrants, or 0. It takes no branch, so the cache misses of
-   * several guesses overlap.
-   */
-  @inline static guess(quadrants: v128): u32 {
-    const hash = Table.branchHash(quadrants);
-    const bucket = Table.bucketOf(hash);
+  /** The branch in a bucket that most likely has this hash, or 0. It reads no node. */
+  @inline static guess(bucket: usize, hash: u64): u32 {
     const found = Table.matches(bucket, Table.tagOf(hash, BRANCH));
     return load<u32>(bucket + 4 * ctz(found | 8)) & ~tagMask & (-found >> 31);
   }

@@ -1,0 +1,14 @@
+// WebAssembly has no prefetch instruction. A loop that does nothing but load is the next best:
+// the processor runs far ahead in it, so some twenty cache misses take the time of one.
+
+/** Keeps the loads from being optimised away. */
+const SINK = memory.data(4, 4);
+
+/** Brings into the cache what a list of addresses points to. */
+export function prefetch(addresses: usize, count: u32): void {
+  let touched: u32 = 0;
+  for (let at = addresses, end = at + 4 * count; at < end; at += 4) {
+    touched |= load<u32>(load<u32>(at));
+  }
+  store<u32>(SINK, touched);
+}
