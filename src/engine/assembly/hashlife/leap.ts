@@ -18,6 +18,7 @@ import { batchSize, branchesOf, KNOWN, leafLevel, levelOf, Node, nodeAt } from '
 const UNFINISHED: u32 = 1;
 /** The quadrants of the squares that are about to be looked up. */
 const KEYS = memory.data(16 * 9 * MOST_BATCH, 16);
+const PLACES = memory.data(2 * 9 * MOST_BATCH * 64 + 2, 2);
 
 /** When this runs out, the recursion unwinds. What it finished is remembered for the next try. */
 let work = 0;
@@ -131,20 +132,36 @@ function workOut(batch: usize, level: i32, generations: i64, field: usize): void
   }
 }
 
+function forgetOtherSteps(nodes: usize, count: u32, generations: i64): void {
+  for (let at = nodes, end = nodes + 4 * count; at < end; at += 4) {
+    const node = nodeAt(load<u32>(at));
+    if (!load<u32>(at) || node.partialStep == generations) continue;
+    node.partialStep = generations;
+    node.partial = 0;
+  }
+}
+
 /** Lists the results of a list of nodes, unless the work runs out. */
 function advance(nodes: usize, count: u32, level: i32, generations: i64): usize {
   if (!generations) return centres(nodes, count, level);
   const isFull = generations == i64(1) << (level - 2);
   const field = isFull ? offsetof<Node>('full') : offsetof<Node>('partial');
+  if (!isFull) forgetOtherSteps(nodes, count, generations);
+  const results = pinList(count);
   const batch = pinsEnd;
-  for (let at = nodes, end = nodes + 4 * count; at < end; at += 4) {
-    const node = load<u32>(at);
-    if (!isFull && node && nodeAt(node).partialStep != generations) {
-      nodeAt(node).partialStep = generations;
-      nodeAt(node).partial = 0;
-    }
+  const places = PLACES + 2 * 9 * MOST_BATCH * level;
+  let placesEnd = places;
+  for (let at: usize = 0; at < 4 * count; at += 4) {
+    const node = load<u32>(nodes + at);
     // The empty square's result is 0, and is always known.
     const result = load<u32>(node + field) | u32(!node);
+    store<u32>(results + at, (result ^ KNOWN) & -(result & KNOWN));
+    store<u16>(placesEnd, at);
+    placesEnd += 2 * (~result & KNOWN);
+  }
+  for (let place = places; place < placesEnd; place += 2) {
+    const node = load<u32>(nodes + load<u16>(place));
+    const result = load<u32>(node + field);
     if (result & KNOWN) continue;
     // A node that waits in the batch holds its place there, which is true only if the place agrees.
     if (result >= batch && result < pinsEnd && load<u32>(result) == node) continue;
@@ -156,9 +173,9 @@ function advance(nodes: usize, count: u32, level: i32, generations: i64): usize 
   }
   if (pinsEnd > batch) workOut(batch, level, generations, field);
   if (work < 0) return 0;
-  const results = pinList(count);
-  for (let at: usize = 0; at < 4 * count; at += 4) {
-    store<u32>(results + at, load<u32>(load<u32>(nodes + at) + field) & ~KNOWN);
+  for (let place = places; place < placesEnd; place += 2) {
+    const at = load<u16>(place);
+    store<u32>(results + at, load<u32>(load<u32>(nodes + at) + field) ^ KNOWN);
   }
   return results;
 }
