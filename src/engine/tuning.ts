@@ -19,7 +19,7 @@ export const LEAST_RANGE_TILE = 64;
 export const FIRST_CHECKPOINT = 256;
 
 /** Results that HashLife works out in one call of `stepToward`. */
-export const RESULTS_PER_SLICE = 20_000;
+export const RESULTS_PER_SLICE = 40_000;
 /** Each later leap may be as long as all before it. */
 export const FIRST_LEAP = 32;
 

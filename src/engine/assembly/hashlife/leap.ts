@@ -8,72 +8,21 @@
 
 import { MOST_BATCH } from '../tuning';
 import { keepPinned, needsGc, stepGc } from './gc';
-import { stepLeaves } from './leaves';
-import { pin, pinList, PINS, pinsEnd, unpinFrom } from './pins';
-import { prefetch } from './prefetch';
-import { centreOf, hasEmptyRim, narrowed, widened } from './root';
-import { batchSize, branchesOf, KNOWN, leafLevel, levelOf, Node, nodeAt } from './store';
+import { MOST_LEVELS, pin, pinList, PINS, pinsEnd, unpinFrom } from './pins';
+import { hasEmptyRim, narrowed, widened } from './root';
+import { centres, fourSquares, joined, nineSquares, onLeaves } from './squares';
+import { batchSize, KNOWN, leafLevel, levelOf, Node, nodeAt } from './store';
 
 /** No node has an odd address. */
 const UNFINISHED: u32 = 1;
-/** The quadrants of the squares that are about to be looked up. */
-const KEYS = memory.data(16 * 9 * MOST_BATCH, 16);
-const PLACES = memory.data(2 * 9 * MOST_BATCH * 64 + 2, 2);
+/** For each level, the offsets in its list of results that are still to be filled in. */
+const GAP_BYTES = 2 * 9 * MOST_BATCH;
+const GAPS = memory.data(GAP_BYTES * MOST_LEVELS, 2);
 
 /** When this runs out, the recursion unwinds. What it finished is remembered for the next try. */
 let work = 0;
 /** What was left of it when the recursion unwound for garbage collection. */
 let unspent = 0;
-
-function between(west: v128, east: v128): v128 {
-  return i32x4.shuffle(west, east, 1, 4, 3, 6);
-}
-
-function below(north: v128, south: v128): v128 {
-  return i32x4.shuffle(north, south, 2, 3, 4, 5);
-}
-
-/** Lists each node's four corners, and after all those its north, west, middle, east and south. */
-function nineSquares(nodes: usize, count: u32, level: i32): usize {
-  const corners = pinList(4 * count);
-  for (let at: usize = 0; at < 4 * count; at += 4) {
-    v128.store(corners + 4 * at, v128.load(load<u32>(nodes + at)));
-  }
-  prefetch(corners, 4 * count);
-  for (let index: u32 = 0, keys = KEYS; index < count; index++, keys += 5 * 16) {
-    const node = nodeAt(u32(corners) + 16 * index);
-    const north = between(v128.load(node.nw), v128.load(node.ne));
-    const south = between(v128.load(node.sw), v128.load(node.se));
-    v128.store(keys, north);
-    v128.store(keys, below(v128.load(node.nw), v128.load(node.sw)), 16);
-    v128.store(keys, below(north, south), 32);
-    v128.store(keys, below(v128.load(node.ne), v128.load(node.se)), 48);
-    v128.store(keys, south, 64);
-  }
-  branchesOf(level - 1, KEYS, 5 * count, pinList(5 * count));
-  return corners;
-}
-
-/** Takes the results of `nineSquares`, in its order. */
-function fourSquares(corners: usize, count: u32, level: i32): usize {
-  let sides = corners + 16 * count;
-  for (
-    let keys = KEYS, end = KEYS + 64 * count;
-    keys < end;
-    keys += 64, sides += 20, corners += 16
-  ) {
-    const outer = v128.load(corners);
-    const upper = v128.load(sides);
-    const lower = v128.load(sides, 4);
-    v128.store(keys, i32x4.shuffle(outer, upper, 0, 4, 5, 6));
-    v128.store(keys, i32x4.shuffle(outer, upper, 4, 1, 6, 7), 16);
-    v128.store(keys, i32x4.shuffle(outer, lower, 4, 5, 2, 7), 32);
-    v128.store(keys, i32x4.shuffle(outer, lower, 5, 6, 7, 3), 48);
-  }
-  const squares = pinList(4 * count);
-  branchesOf(level - 1, KEYS, 4 * count, squares);
-  return squares;
-}
 
 function inTwoStages(nodes: usize, count: u32, level: i32, generations: i64): usize {
   const whole = i64(1) << (level - 3);
@@ -82,38 +31,15 @@ function inTwoStages(nodes: usize, count: u32, level: i32, generations: i64): us
   if (work < 0) return 0;
   const four = fourSquares(halfway, count, level);
   const quadrants = advance(four, 4 * count, level - 1, generations - first);
-  if (work < 0) return 0;
-  const results = pinList(count);
-  branchesOf(level - 1, quadrants, count, results);
-  return results;
-}
-
-function onLeaves(nodes: usize, count: u32, generations: i32): usize {
-  const results = pinList(count);
-  for (let at: usize = 0; at < 4 * count; at += 4) {
-    const node = load<u32>(nodes + at);
-    store<u32>(results + at, node ? stepLeaves(node, generations) : 0);
-  }
-  return results;
-}
-
-function centres(nodes: usize, count: u32, level: i32): usize {
-  if (level == leafLevel + 1) return onLeaves(nodes, count, 0);
-  for (let index: u32 = 0; index < count; index++) {
-    v128.store(KEYS + 16 * index, centreOf(load<u32>(nodes + 4 * index)));
-  }
-  const results = pinList(count);
-  branchesOf(level - 1, KEYS, count, results);
-  return results;
+  return work < 0 ? 0 : joined(quadrants, count, level - 1);
 }
 
 /** Works out the batch at the top of the pins, writes each result to `field`, and unpins it. */
-function workOut(batch: usize, level: i32, generations: i64, field: usize): void {
+function workOut(batch: usize, count: u32, level: i32, generations: i64, field: usize): void {
   if (work <= 0) {
     work = -1;
     return;
   }
-  const count = u32(pinsEnd - batch) >> 2;
   const results =
     level == leafLevel + 1
       ? onLeaves(batch, count, i32(generations))
@@ -132,6 +58,7 @@ function workOut(batch: usize, level: i32, generations: i64, field: usize): void
   }
 }
 
+/** A node has room for the result of just one shorter step. */
 function forgetOtherSteps(nodes: usize, count: u32, generations: i64): void {
   for (let at = nodes, end = nodes + 4 * count; at < end; at += 4) {
     const node = nodeAt(load<u32>(at));
@@ -141,40 +68,49 @@ function forgetOtherSteps(nodes: usize, count: u32, generations: i64): void {
   }
 }
 
-/** Lists the results of a list of nodes, unless the work runs out. */
+/** Copies the results that are known, and lists the gaps. It never branches on what it finds. */
+function copyKnown(nodes: usize, count: u32, field: usize, results: usize, gaps: usize): usize {
+  for (let at: usize = 0; at < 4 * count; at += 4) {
+    const node = load<u32>(nodes + at);
+    // The empty square's result is 0, and is always known.
+    const result = load<u32>(node + field) | u32(!node);
+    store<u32>(results + at, (result ^ KNOWN) & -(result & KNOWN));
+    store<u16>(gaps, at);
+    gaps += 2 * (~result & KNOWN);
+  }
+  return gaps;
+}
+
+/**
+ * Puts a node in the batch, unless it is there or has been worked out by now. In place of a result
+ * it then holds its pin's address, which is believed only while that pin holds the node.
+ */
+function enqueue(node: u32, field: usize, batch: usize): void {
+  const held = load<u32>(node + field);
+  if (held & KNOWN || (held >= batch && held < pinsEnd && load<u32>(held) == node)) return;
+  store<u32>(node + field, pinsEnd);
+  pin(node);
+}
+
+/** Pins the results of a list of nodes, unless the work runs out. */
 function advance(nodes: usize, count: u32, level: i32, generations: i64): usize {
   if (!generations) return centres(nodes, count, level);
   const isFull = generations == i64(1) << (level - 2);
   const field = isFull ? offsetof<Node>('full') : offsetof<Node>('partial');
   if (!isFull) forgetOtherSteps(nodes, count, generations);
   const results = pinList(count);
+  const gaps = GAPS + GAP_BYTES * level;
+  const gapsEnd = copyKnown(nodes, count, field, results, gaps);
   const batch = pinsEnd;
-  const places = PLACES + 2 * 9 * MOST_BATCH * level;
-  let placesEnd = places;
-  for (let at: usize = 0; at < 4 * count; at += 4) {
-    const node = load<u32>(nodes + at);
-    // The empty square's result is 0, and is always known.
-    const result = load<u32>(node + field) | u32(!node);
-    store<u32>(results + at, (result ^ KNOWN) & -(result & KNOWN));
-    store<u16>(placesEnd, at);
-    placesEnd += 2 * (~result & KNOWN);
-  }
-  for (let place = places; place < placesEnd; place += 2) {
-    const node = load<u32>(nodes + load<u16>(place));
-    const result = load<u32>(node + field);
-    if (result & KNOWN) continue;
-    // A node that waits in the batch holds its place there, which is true only if the place agrees.
-    if (result >= batch && result < pinsEnd && load<u32>(result) == node) continue;
-    store<u32>(node + field, pinsEnd);
-    pin(node);
-    if (pinsEnd - batch < 4 * batchSize) continue;
-    workOut(batch, level, generations, field);
+  for (let gap = gaps; gap < gapsEnd; gap += 2) {
+    enqueue(load<u32>(nodes + load<u16>(gap)), field, batch);
+    const size = u32(pinsEnd - batch) >> 2;
+    if (size == batchSize || (size && gap + 2 == gapsEnd))
+      workOut(batch, size, level, generations, field);
     if (work < 0) return 0;
   }
-  if (pinsEnd > batch) workOut(batch, level, generations, field);
-  if (work < 0) return 0;
-  for (let place = places; place < placesEnd; place += 2) {
-    const at = load<u16>(place);
+  for (let gap = gaps; gap < gapsEnd; gap += 2) {
+    const at = load<u16>(gap);
     store<u32>(results + at, load<u32>(load<u32>(nodes + at) + field) ^ KNOWN);
   }
   return results;

@@ -5,7 +5,7 @@ import { MOST_BATCH } from '../tuning';
 
 /** At each level a leap lists its batch, then nine squares and four for each, and their results. */
 const PINS_PER_NODE = 1 + 2 * (9 + 4) + 1;
-const MOST_LEVELS = 64;
+export const MOST_LEVELS = 64;
 
 export const PINS = memory.data(4 * PINS_PER_NODE * MOST_BATCH * MOST_LEVELS, 16);
 export let pinsEnd: usize = PINS;

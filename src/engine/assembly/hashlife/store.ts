@@ -129,7 +129,8 @@ function indexGroup(first: u32, count: u32): void {
   for (let index: u32 = 0; index < count; index++) {
     const node = nodeInSlot(first + index);
     const level = levelOf(node);
-    if (level) Table.enter(node, load<u64>(8 * index, GROUP_HASHES), level == leafLevel ? LEAF : BRANCH);
+    if (level)
+      Table.enter(node, load<u64>(8 * index, GROUP_HASHES), level == leafLevel ? LEAF : BRANCH);
   }
 }
 
