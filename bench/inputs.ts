@@ -2,8 +2,8 @@ import { writeFileSync } from 'node:fs';
 import { simulate } from '../src/index.js';
 
 /** ffmpeg's `life` source, started from the soup that lifereel draws, in the same colours. */
-export async function writeFfmpegSoup(gridSize: string): Promise<void> {
-  const rows = (await simulate({ gridSize })).cells();
+export async function writeFfmpegSoup(gridSize: string, density?: number): Promise<void> {
+  const rows = (await simulate({ gridSize, density })).cells();
   const lines = rows.map((row) => `${row.map((state) => (state ? 'O' : ' ')).join('')}\n`);
   writeFileSync(`${gridSize}.soup`, lines.join(''));
 }

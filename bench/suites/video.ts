@@ -23,7 +23,7 @@ function psnrOf(path: string, source: string, filter: string): number {
   return Number(/average:(\S+)/.exec(stderr)?.[1].replace('inf', 'Infinity'));
 }
 
-function soupJob(gridSize: string, cellSize: number, targets: Targets): Job {
+function soupJob(gridSize: string, cellSize: number, targets: Targets, density = 0.2): Job {
   const source = lifeSource(gridSize, 30);
   const filter = `${enlarged(cellSize)}:${TO_YUV}`;
   const life = `-f lavfi -i ${source} -vf ${filter} -frames:v 300`;
@@ -33,11 +33,11 @@ function soupJob(gridSize: string, cellSize: number, targets: Targets): Job {
     'balanced',
   );
   return {
-    name: `${gridSize} soup, ${cellSize} px, 300 frames`,
-    prepare: () => writeFfmpegSoup(gridSize),
+    name: `${gridSize} soup of density ${density}, ${cellSize} px, 300 frames`,
+    prepare: () => writeFfmpegSoup(gridSize, density),
     maxOwnMegabytes: 150,
     ours: {
-      ...rendering(`--grid-size ${gridSize} --cell-size ${cellSize}`, 'ours.mp4'),
+      ...rendering(`--grid-size ${gridSize} --density ${density} --cell-size ${cellSize}`, 'ours.mp4'),
       psnr: () => psnrOf('ours.mp4', source, filter),
     },
     peers: [
@@ -95,7 +95,7 @@ export const videoSuites: Suite[] = [
     name: 'MP4',
     missing: () => [...missingPrograms('ffmpeg'), ...missingPython()],
     jobs: () => [
-      soupJob('240x135', 8, { timesFaster: 5, maxSize: 1.05, minPsnr: 60 }),
+      ...[0.1, 0.2, 0.35, 0.6].map((density) => soupJob('240x135', 8, { timesFaster: 5, maxSize: 1.05, minPsnr: 60 }, density)),
       smallJob(),
       soupJob('120x68', 16, { timesFaster: 4, maxSize: 1.05, minPsnr: 60 }),
       soupJob('480x270', 4, { timesFaster: 3, maxSize: 1.25, minPsnr: 'peer' }),

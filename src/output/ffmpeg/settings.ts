@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import type { ClipFormat } from '../../frame/clip.js';
 import { words } from '../../io/ffmpeg/process.js';
 import { fittedQuantisers } from './quantisers.js';
@@ -33,6 +34,8 @@ export const EXTRA_KEY_FRAMES: Record<Quality, number> = { small: 0, balanced: 4
  * Key frames get a finer quantiser, since whatever stands still is copied from them.
  */
 const X264_BASE = 'cabac=1:8x8dct=1:ipratio=2';
+/** Left alone, x264 shortens motion vectors as its threads grow, and pictures depend on the cores. */
+const FIXED_REACH = 'mvrange=64:mvrange-thread=64';
 const LARGE_BLOCKS = 'partitions=i8x8,p8x8';
 const SMALL_BLOCKS = `${LARGE_BLOCKS},i4x4,p4x4:me=hex`;
 /** A second reference frame holds the other phase of every blinker. */
@@ -78,7 +81,10 @@ function x264Tuning(clip: Footage, quality: Quality): [number, string] {
 
 function x264Arguments(clip: Footage, quality: Quality): string[] {
   const [quantiser, tuning] = x264Tuning(clip, quality);
-  const parameters = `${X264_BASE}:keyint=${clip.keyFrameInterval ?? KEY_FRAME_INTERVAL}:${tuning}`;
+  const keyFrames = `keyint=${clip.keyFrameInterval ?? KEY_FRAME_INTERVAL}`;
+  // At these speeds, x264's usual three threads for two cores only crowd the cache.
+  const threads = `threads=${availableParallelism()}:${FIXED_REACH}`;
+  const parameters = [X264_BASE, keyFrames, threads, tuning].join(':');
   return words(`-c:v libx264 -preset ultrafast -qp ${quantiser} -x264-params ${parameters}`);
 }
 
@@ -86,7 +92,9 @@ function vp9Arguments(clip: Footage, quality: Quality): string[] {
   const [small, balanced] = isSmoothZoom(clip) ? [48, 41] : [44, 32];
   const crf = { small, balanced, high: 16 }[quality];
   const content = clip.grain % 8 === 0 ? 'default' : 'screen';
-  const effort = `-deadline realtime -cpu-used 6 -row-mt 1 -tune-content ${content}`;
+  // libvpx makes the same pictures on any number of threads but one, and advises 16 at most.
+  const threads = Math.min(Math.max(2, availableParallelism()), 16);
+  const effort = `-deadline realtime -cpu-used 6 -row-mt 1 -threads ${threads} -tune-content ${content}`;
   return words(`-c:v libvpx-vp9 -crf ${crf} -b:v 0 -g ${KEY_FRAME_INTERVAL} ${effort}`);
 }
 
