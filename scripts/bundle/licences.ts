@@ -1,9 +1,8 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Metafile } from 'esbuild';
 
 const packageOf = (path: string): string[] =>
-  /^(.*\/)?node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.slice(0, 1) ?? [];
+  /^(.*\/)?node_modules\/(@[^/]+\/)?[^/]+/.exec(path.replaceAll('\\', '/'))?.slice(0, 1) ?? [];
 
 /** A package with no licence file of its own is credited from its manifest. */
 async function noticeOf(folder: string): Promise<string> {
@@ -16,10 +15,9 @@ async function noticeOf(folder: string): Promise<string> {
 }
 
 /** The licences of all the packages inside a bundle. */
-export async function licencesIn({ inputs }: Metafile): Promise<string> {
-  const files = Object.keys(inputs);
+export async function licencesIn(files: readonly string[]): Promise<string> {
   const notices = [...new Set(files.flatMap(packageOf))].map(
-    async (folder) => `== ${folder}\n\n${await noticeOf(folder)}`,
+    async (folder) => `== ${folder.split('node_modules/').at(-1)}\n\n${await noticeOf(folder)}`,
   );
   return (await Promise.all(notices)).join('\n');
 }
