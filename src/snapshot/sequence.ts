@@ -2,19 +2,10 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Mesh } from '../io/ffmpeg/middles.js';
 import { InputError } from '../model/errors.js';
 import type { Meaning } from '../model/meaning.js';
-import type { FrameView, Plan } from '../model/plan.js';
 import type { Rect, Size } from '../model/rect.js';
 import { samePixels, type Colour, type Bitmap } from '../codecs/decode/bitmap.js';
 import type { CellGrid } from './compare/cell-grid.js';
-
-/** Which pixels show which cells. */
-export interface Geometry extends Omit<FrameView, 'generation'> {
-  readonly viewport: Rect;
-  /** Absent for squares. */
-  readonly lattice?: Plan['lattice'];
-  /** The pixels that marks may cover. */
-  readonly marked?: readonly Rect[];
-}
+import type { Geometry } from './geometry.js';
 
 /** What is true of the whole world at a frame, in view or not. */
 export interface Facts {

@@ -1,4 +1,4 @@
-import { checkSeams } from '../engine/worlds/seams.js';
+import { checkSeams } from '../engine/index.js';
 import { InputError } from '../model/errors.js';
 import type { Grid, Topology } from '../model/grid.js';
 import type { Size } from '../model/rect.js';

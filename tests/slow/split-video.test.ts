@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
-import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { render } from '../../src/index.js';
 import { readFingerprint, scratch } from '../output/helpers.js';
 import { findProgram } from '../support/programs.js';
@@ -28,6 +28,23 @@ test.skipIf(!ffmpeg)('pictures, times and fingerprint do not depend on the cores
   }
   expect(results[1]).toEqual(results[0]);
 });
+
+test.skipIf(!ffmpeg).each(['mp4', 'webm'])(
+  'nor do those of the installed ffmpeg, in %s',
+  async (to) => {
+    vi.stubEnv('FFMPEG_PATH', ffmpeg);
+    onTestFinished(() => void vi.stubEnv('FFMPEG_PATH', 'bundled'));
+    const at = scratch();
+    const digests = new Set();
+    for (const cores of [1, 2, 32]) {
+      vi.mocked(availableParallelism).mockReturnValue(cores);
+      const output = at(`${cores}.${to}`);
+      await render({ ...SCENE, frames: 20, output });
+      digests.add(String(execFileSync(ffmpeg!, ['-v', 'error', '-i', output, '-f', 'md5', '-'])));
+    }
+    expect(digests.size).toBe(1);
+  },
+);
 
 test('a split video that is given up leaves nothing behind', async () => {
   vi.mocked(availableParallelism).mockReturnValue(2);

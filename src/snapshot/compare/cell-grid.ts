@@ -1,6 +1,6 @@
 import { project } from '../../frame/projection.js';
 import { intersection, rectBetween, type Point, type Rect, type Size } from '../../model/rect.js';
-import type { Geometry } from '../sequence.js';
+import type { Geometry } from '../geometry.js';
 import type { Colour, Bitmap } from '../../codecs/decode/bitmap.js';
 import { Tiles } from './tiles.js';
 

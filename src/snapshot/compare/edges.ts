@@ -1,5 +1,5 @@
 import type { Rect, Size } from '../../model/rect.js';
-import type { Geometry } from '../sequence.js';
+import type { Geometry } from '../geometry.js';
 import { placesOf } from '../wave.js';
 import { bytesOf, sameSize, type Bitmap } from '../../codecs/decode/bitmap.js';
 import { gapOf, interiorOf, originOf, pitchOf, withoutMargins } from './lattice.js';

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { evenSize } from '../../codecs/index.js';
 import { formatMeanings } from '../../model/meaning.js';
 import type { Point, Size } from '../../model/rect.js';
-import type { Geometry } from '../sequence.js';
+import type { Geometry } from '../geometry.js';
 import type { Bitmap, Colour } from '../../codecs/decode/bitmap.js';
 import { fillRect, forEachDifference, hexOf, sameSize } from '../../codecs/decode/bitmap.js';
 import { areaAt, cellAt, forEachUnlike, shapeAt, type CellGrid } from './cell-grid.js';

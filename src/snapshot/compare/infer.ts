@@ -1,7 +1,8 @@
 // Infers the cells' size and colours from one side's pixels, where nothing states them.
 import type { Size } from '../../model/rect.js';
 import { yieldToEventLoop, type Task } from '../../model/task.js';
-import { noFrames, type Geometry, type ImageSequence } from '../sequence.js';
+import type { Geometry } from '../geometry.js';
+import { noFrames, type ImageSequence } from '../sequence.js';
 import { sameSize, type Colour, type Bitmap } from '../../codecs/decode/bitmap.js';
 import { ColourCounter } from './by-colour.js';
 import { readGrid } from './cell-grid.js';

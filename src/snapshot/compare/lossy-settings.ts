@@ -2,7 +2,8 @@
 import type { Colour } from '../../codecs/decode/bitmap.js';
 import { InputError } from '../../model/errors.js';
 import type { Task } from '../../model/task.js';
-import type { Geometry, ImageSequence } from '../sequence.js';
+import type { Geometry } from '../geometry.js';
+import type { ImageSequence } from '../sequence.js';
 import { countShades, inferColours, inferGeometry } from './infer.js';
 import { requireOpaque, SMALLEST_CELL, snappingReader, type NoisyReader } from './lossy.js';
 import type { ParseSettings } from './parse.js';

@@ -3,7 +3,7 @@ import { blocksOf, cellCentre } from '../../frame/projection.js';
 import { type Lattice, outlineOf, toCells } from '../../model/lattice.js';
 import { boundsOf, grown, intersection, rectBetween } from '../../model/rect.js';
 import type { Point, Rect, Size } from '../../model/rect.js';
-import type { Geometry } from '../sequence.js';
+import type { Geometry } from '../geometry.js';
 
 /** Half the side of a square that is clear of the edges, as a share of the nearest one's distance. */
 const CORE_SHARE = 0.5;

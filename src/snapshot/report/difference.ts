@@ -12,7 +12,7 @@ import {
 } from '../compare/cell-grid.js';
 import { MARK } from '../compare/frame.js';
 import type { Change, FrameDifference } from '../compare/result.js';
-import type { Geometry } from '../sequence.js';
+import type { Geometry } from '../geometry.js';
 import { fillRect, type Bitmap } from '../../codecs/decode/bitmap.js';
 import { ClusterFinder } from './clusters.js';
 import { INKS, type Cluster, type Ink } from './data.js';
