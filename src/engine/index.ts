@@ -9,6 +9,7 @@ import { DEFAULT_MEMORY } from './limits.js';
 import { AutoWorld } from './worlds/auto.js';
 import { GridWorld } from './worlds/grid.js';
 import { HashLifeWorld } from './worlds/hashlife.js';
+import { InlandWorld } from './worlds/inland.js';
 import { BLOCK_LEVEL, NodeStore } from './worlds/node-store.js';
 import { checkSeams } from './worlds/seams.js';
 import { StripWorld } from './worlds/strip.js';
@@ -36,21 +37,39 @@ export async function createWorld(initial: InitialState, options?: EngineOptions
 
 export function worldOn(kernel: Kernel, initial: InitialState, options: EngineOptions = {}): World {
   const { cells, rule, grid, strip, generation } = initial;
+  const { engine = 'auto', maxMemory = DEFAULT_MEMORY } = options;
   checkSeams(rule, grid ?? strip);
-  const budget = new MemoryBudget(options.maxMemory ?? DEFAULT_MEMORY);
-  if (grid) return GridWorld.load(cells, generation, { grid, rule, kernel, budget });
-  if (rule.isOpaque || kernel.fillsSpace) {
+  const budget = new MemoryBudget(maxMemory);
+  const needsGrid = rule.isOpaque || kernel.fillsSpace;
+  if (grid) {
+    const setting = { grid, rule, kernel, budget };
+    const isInland = !needsGrid && InlandWorld.suits(cells, setting);
+    if (!isInland) return GridWorld.load(cells, generation, setting);
+    const plane = planeOf(initial, kernel, new MemoryBudget(maxMemory / 2), 'auto');
+    return InlandWorld.on(plane, setting);
+  }
+  if (needsGrid) {
     const reason = kernel.fillsSpace ? 'gives birth in empty space' : 'is a function of your own';
     throw new InputError(`The rule ${rule.name} ${reason}, so it needs a bounded grid`, {
       hint: 'Give it one with --grid-size.',
     });
   }
   if (strip) return StripWorld.load(cells, generation, { strip, rule, kernel, budget });
-  if (options.engine === 'tiles' || !kernel.canLeap) {
+  return planeOf(initial, kernel, budget, engine);
+}
+
+function planeOf(
+  initial: InitialState,
+  kernel: Kernel,
+  budget: MemoryBudget,
+  engine: EngineOptions['engine'],
+): World {
+  const { cells, generation } = initial;
+  if (engine === 'tiles' || !kernel.canLeap) {
     return TileWorld.load(cells, generation, kernel, budget);
   }
   const loaded = loadPlane(initial, kernel, budget);
-  if (options.engine !== 'hashlife') return AutoWorld.startingOn(loaded);
+  if (engine !== 'hashlife') return AutoWorld.startingOn(loaded);
   if (loaded instanceof HashLifeWorld) return loaded;
   const store = new NodeStore(kernel, budget);
   const root = importPlane(store, loaded);

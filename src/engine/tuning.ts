@@ -18,6 +18,13 @@ export const LEAST_RANGE_TILE = 64;
 /** Generations before a grid first copies itself to look for a cycle. */
 export const FIRST_CHECKPOINT = 256;
 
+/** A grid runs on the plane only if a generation of it, stored whole, would take this long. */
+export const LEAST_INLAND_NANOSECONDS = 20_000;
+/** And only while its cells are this many generations from an edge. At least 2. */
+export const LEAST_INLAND_STRIDE = 8;
+/** The plane then gets half the budget, and the rest must hold this many dense copies. */
+export const INLAND_GRID_COPIES = 8;
+
 /** Results that HashLife works out in one call of `stepToward`. */
 export const RESULTS_PER_SLICE = 40_000;
 /** Each later leap may be as long as all before it. */

@@ -8,7 +8,7 @@ import { advanceToSync } from '../../src/model/task.js';
 import type { World } from '../../src/model/world.js';
 import { listCells, naiveRun } from '../support/naive.js';
 import { between, GLIDER, LIFE, lifeLike, RULES, seeds, setupOf, soup } from './arbitraries.js';
-import { createWorld } from './create-world.js';
+import { createWorld, denseWorld } from './create-world.js';
 
 const PATCH = { x: -30, y: -20, width: 50, height: 50 };
 const TINY = { engine: 'hashlife', maxMemory: 300_000 } as const;
@@ -38,8 +38,8 @@ test('what tiles skip is what a dense grid leaves unchanged', () => {
   const region = { x: -288, y: -272, width: 560, height: 560 };
   const property = fc.property(rules, seeds, between(50, 250), (rule, seed, generation) => {
     const initial = setupOf(soup(PATCH, rule.states, seed), rule);
-    const [dense, tiles] = [{ ...initial, grid }, initial].map((each) => {
-      const world = createWorld(each, { engine: 'tiles' });
+    const worlds = [denseWorld({ ...initial, grid }), createWorld(initial, { engine: 'tiles' })];
+    const [dense, tiles] = worlds.map((world) => {
       advanceToSync(world, generation);
       return Buffer.from(world.sample(region, 0, 'max').values as Uint8Array);
     });

@@ -34,12 +34,15 @@ export interface Loaded extends StateRange {
   readonly hasChanged: boolean;
 }
 
-/** What a grid world and its forks share. */
-interface Design {
+export interface GridSetting {
   readonly grid: Grid;
   readonly rule: Rule;
   readonly kernel: Kernel;
   readonly budget: MemoryBudget;
+}
+
+/** What a grid world and its forks share. */
+interface Design extends GridSetting {
   readonly layout: GridLayout;
   readonly ghosts: Uint32Array;
 }
@@ -71,11 +74,7 @@ export class GridWorld implements World {
     this.spare = this.machine.wasm.allocate(design.layout.bufferBytes) >>> 0;
   }
 
-  static load(
-    cells: Cells,
-    generation: number,
-    given: Omit<Design, 'layout' | 'ghosts'>,
-  ): GridWorld {
+  static load(cells: Cells, generation: number, given: GridSetting): GridWorld {
     const { grid, kernel, budget } = given;
     const layout = layOut(grid, kernel);
     if (kernel.usesBits && layout.bufferBytes > MOST_BIT_BUFFER_BYTES) {
