@@ -26,6 +26,7 @@ export interface Exports {
     list: Address,
     count: number,
     isWeighted: number,
+    quorum: number,
     evenAnswers: Address,
     oddAnswers: Address,
   ): void;

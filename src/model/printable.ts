@@ -7,3 +7,8 @@ export function printable(
 ): string {
   return text.replace(UNSAFE, replace);
 }
+
+/** The start of a user's text, for a message. */
+export function quoted(text: string): string {
+  return `"${printable(text.length > 30 ? `${text.slice(0, 30)}...` : text)}"`;
+}

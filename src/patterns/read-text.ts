@@ -1,6 +1,7 @@
 // A text either opens with the mark of a format, which settles it, or is offered to every reader
 // of unmarked text. See choose.ts for what becomes of their claims.
 import { InputError } from '../model/errors.js';
+import { quoted } from '../model/printable.js';
 import {
   askedFormat,
   choose,
@@ -22,7 +23,7 @@ import { plaintext } from './formats/plaintext.js';
 import { couldBeRle, RULE_FILE_START, rle, ruleFileAfter } from './formats/rle.js';
 import { formatCount, MAX_UNMARKED_LINES } from './limits.js';
 import { refuseInclude, refusePaste } from './scripts.js';
-import { quoted, type Line, type Source } from './source.js';
+import { type Line, type Source } from './source.js';
 
 const MARKED: readonly MarkedFormat[] = [mcell, life106, life105, macrocell, rle, apgcode, dblife];
 const READERS: readonly TextReader[] = [jsonObject, bracketedMatrix, delimitedMatrix, plaintext];

@@ -1,5 +1,5 @@
 import { InputError } from '../model/errors.js';
-import { printable } from '../model/printable.js';
+import { quoted } from '../model/printable.js';
 
 export interface Line {
   /** Without the space around it. */
@@ -116,10 +116,6 @@ export class Source {
 
 /** An error whose message already names the file. */
 export class PlacedError extends InputError {}
-
-export function quoted(text: string): string {
-  return `"${printable(text.length > 30 ? `${text.slice(0, 30)}...` : text)}"`;
-}
 
 /** A position or generation from a comment line. */
 export function wholeNumber(digits: string, source: Source, line: Line): number {

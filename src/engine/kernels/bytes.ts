@@ -63,11 +63,22 @@ export function rangeKernel(rule: RangeRule, [even, odd] = backgroundsOf(rule)):
         machine.store(rectangles),
         count,
         +isWeighted,
+        least < 0 ? 1 : quorumOf(rule, answers),
         first,
         second,
       );
     },
   };
+}
+
+/** The fewest cells that can give another answer than none do, where no weight is negative. */
+function quorumOf({ neighbourhood }: RangeRule, answers: readonly Int8Array[]): number {
+  const counts = answers.map((list) => {
+    const first = list.findIndex((answer, index) => answer !== list[index & 1]);
+    return (first < 0 ? list.length : first) >> 1;
+  });
+  const heaviest = neighbourhood.reduce((most, { weight }) => Math.max(most, weight), 1);
+  return Math.ceil(Math.min(...counts) / heaviest);
 }
 
 /** As `useRangeTables` takes them. Each kind of triangle gives the other's rectangles no weight. */

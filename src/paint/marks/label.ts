@@ -1,5 +1,6 @@
 // A mark's text: how it is set on its plate, and where the plate goes.
 import { InputError } from '../../model/errors.js';
+import { quoted } from '../../model/printable.js';
 import type { Point, Rect, Size } from '../../model/rect.js';
 import { LINE_SPACING } from '../overlay/layout.js';
 import { baselineAround } from '../overlay/parts.js';
@@ -39,7 +40,7 @@ export function setLabel(text: string, typeface: Typeface, largest: number, room
   }
   if (broken) return broken;
   throw new InputError(
-    `the text ${JSON.stringify(text)} does not fit in ${room.width}x${room.height} pixels`,
+    `the text ${quoted(text)} does not fit in ${room.width}x${room.height} pixels`,
     { hint: 'Shorten it, or give a larger --cell-size or --size.' },
   );
 }

@@ -1,6 +1,6 @@
 import { InputError } from '../../model/errors.js';
+import { quoted } from '../../model/printable.js';
 import { RunListBuilder, type StoredCells } from '../run-list.js';
-import { quoted } from '../source.js';
 import { isComment, type MarkedFormat } from './format.js';
 
 const APGCODE = /^x[spq]\d+_\w+$/i;

@@ -1,7 +1,8 @@
 // What all unmarked texts share: titles, perhaps a size line, one block of rows, and what follows.
+import { quoted } from '../../model/printable.js';
 import type { Size } from '../../model/rect.js';
 import { isFence } from '../paste.js';
-import { quoted, type Line, type Source } from '../source.js';
+import { type Line, type Source } from '../source.js';
 import { isComment, nameOn } from './format.js';
 
 /** More lines of words than this are prose. */

@@ -1,6 +1,7 @@
+import { quoted } from '../../model/printable.js';
 import type { Claim } from '../choose.js';
 import type { Matrix } from '../from-matrix.js';
-import { quoted, type Line, type Source } from '../source.js';
+import { type Line, type Source } from '../source.js';
 import { findBlock, notesOnRest, readUnderSizeLine, type Block } from './block.js';
 import { isComment, type TextReader } from './format.js';
 import { claimsWithinNumbering, type Corner } from './numbering.js';

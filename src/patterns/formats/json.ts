@@ -1,6 +1,6 @@
 import { InputError } from '../../model/errors.js';
+import { quoted } from '../../model/printable.js';
 import { matrixOf, type Matrix } from '../from-matrix.js';
-import { quoted } from '../source.js';
 import { isUnderTitles } from './block.js';
 import { isComment, type TextReader } from './format.js';
 import { tableClaims, type Axes } from './table.js';

@@ -1,8 +1,8 @@
 // Which symbols of a text grid are dead, and which alive.
 import { InputError } from '../../model/errors.js';
+import { quoted } from '../../model/printable.js';
 import type { ReadOptions } from '../choose.js';
 import { isFence } from '../paste.js';
-import { quoted } from '../source.js';
 
 export const DEAD = '.-_·∙□◻☐○░';
 /** Alone, any of these is alive. Which of ⬛ and ⬜ is ink depends on the screen, so both are here. */

@@ -1,8 +1,9 @@
 import type { InputError } from '../../model/errors.js';
+import { quoted } from '../../model/printable.js';
 import { withoutOverlaps } from '../reshape.js';
 import { RunListBuilder } from '../run-list.js';
 import { refuseInclude } from '../scripts.js';
-import { quoted, type Line, type Source } from '../source.js';
+import { type Line, type Source } from '../source.js';
 import { isComment, nameOn, POSITION_LINE, ruleOn, type MarkedFormat } from './format.js';
 
 const DBLIFE = "this is David Bell's dblife format, which is not supported";

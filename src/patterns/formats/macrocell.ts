@@ -1,8 +1,9 @@
 import { InputError } from '../../model/errors.js';
+import { quoted } from '../../model/printable.js';
 import { branch, CellTree, leaf, type TreeNode } from '../cell-tree.js';
 import { formatCount, MAX_MACROCELL_LINES, MAX_TREE_LEVEL } from '../limits.js';
 import { isFence } from '../paste.js';
-import { quoted, wholeNumber } from '../source.js';
+import { wholeNumber } from '../source.js';
 import { nameOn, type MarkedFormat } from './format.js';
 
 /** Golly puts the top-left cell of the root's south-east quadrant here. */

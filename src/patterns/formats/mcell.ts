@@ -1,7 +1,7 @@
 import { InputError } from '../../model/errors.js';
+import { quoted } from '../../model/printable.js';
 import { formatCount, MAX_REACH } from '../limits.js';
 import { isFence } from '../paste.js';
-import { quoted } from '../source.js';
 import type { MarkedFormat } from './format.js';
 import { alphabet, RunDecoder } from './rle-body.js';
 

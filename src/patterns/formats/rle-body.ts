@@ -1,6 +1,7 @@
 import { InputError } from '../../model/errors.js';
+import { quoted } from '../../model/printable.js';
 import { RunListBuilder } from '../run-list.js';
-import { quoted, type Source } from '../source.js';
+import { type Source } from '../source.js';
 
 // What a byte means. Values from 1 to 24 are states.
 const DEAD = 0;

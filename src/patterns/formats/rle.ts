@@ -1,9 +1,10 @@
+import { quoted } from '../../model/printable.js';
 import { plus, type Point, type Size } from '../../model/rect.js';
 import { splitRule } from '../../model/rule-text.js';
 import type { Reading } from '../choose.js';
 import { collect } from '../reshape.js';
 import type { StoredCells } from '../run-list.js';
-import { quoted, wholeNumber, type Line, type Source } from '../source.js';
+import { wholeNumber, type Line, type Source } from '../source.js';
 import { secondPatternNote } from './block.js';
 import { nameIn, POSITION_LINE, ruleOn, type MarkedFormat } from './format.js';
 import { alphabet, RunDecoder } from './rle-body.js';

@@ -1,6 +1,7 @@
 import { InputError } from '../../model/errors.js';
+import { quoted } from '../../model/printable.js';
 import { formatCount, MAX_TEXT_MATRIX_CELLS } from '../limits.js';
-import { quoted, type Line, type Source } from '../source.js';
+import { type Line, type Source } from '../source.js';
 
 const ZERO = 48;
 const SPACE = 32;

@@ -1,11 +1,11 @@
 // Frames as nested lists: JSON, JSON lines, and what NumPy, Python and Node print. They are cut at
 // their brackets and not at line ends, since one line may hold the whole run.
 import { InputError } from '../../model/errors.js';
+import { quoted } from '../../model/printable.js';
 import type { CellMatrix } from '../../model/recording.js';
 import { readLists } from '../../patterns/formats/bracketed-matrix.js';
 import { leftOut } from '../../patterns/formats/text-matrix.js';
 import type { Matrix } from '../../patterns/from-matrix.js';
-import { quoted } from '../../patterns/source.js';
 import { mayBePoints, readExcerpt } from './excerpt.js';
 import { cutShort, frameOf, type Frames } from './states.js';
 import type { TextReader } from './text-reader.js';

@@ -10,6 +10,8 @@ let sumsStride: usize = 0;
 let rectangles: usize = 0;
 let rectanglesEnd: usize = 0;
 let isWeighted = false;
+/** With fewer live cells than this in reach, a cell acts as if it had none. */
+let quorum: u32 = 0;
 let evenAnswers: usize = 0;
 let oddAnswers: usize = 0;
 let answers: usize = 0;
@@ -29,6 +31,7 @@ export function useRangeTables(
   rectangleList: usize,
   rectangleCount: i32,
   hasWeights: bool,
+  leastCells: u32,
   evenList: usize,
   oddList: usize,
 ): void {
@@ -36,6 +39,7 @@ export function useRangeTables(
   rectangles = rectangleList;
   rectanglesEnd = rectangleList + RECTANGLE_BYTES * rectangleCount;
   isWeighted = hasWeights;
+  quorum = leastCells;
   evenAnswers = evenList;
   oddAnswers = oddList;
   placeRange(0, 0);
@@ -83,8 +87,17 @@ function sumWithin(top: usize, bottom: usize, left: usize, right: usize): v128 {
   return i32x4.sub(sumBetween(bottom, left, right), sumBetween(top, left, right));
 }
 
-/** Counts around sixteen cells, and says whether any count is not zero. */
-function countAround(corner: usize, parity: i32): bool {
+/** The live cells in the box that holds the neighbourhoods of sixteen. */
+function countInReach(corner: usize): u32 {
+  const bottom = corner + sumsStride * (2 * radius + 1);
+  const right = 4 * (2 * radius + 16);
+  return (
+    load<u32>(bottom + right) - load<u32>(bottom) - load<u32>(corner + right) + load<u32>(corner)
+  );
+}
+
+/** Counts around sixteen cells. */
+function countAround(corner: usize, parity: i32): void {
   let first = i32x4.splat(0);
   let second = first;
   let third = first;
@@ -114,14 +127,14 @@ function countAround(corner: usize, parity: i32): bool {
   v128.store(COUNTS, second, 16);
   v128.store(COUNTS, third, 32);
   v128.store(COUNTS, fourth, 48);
-  return v128.any_true(v128.or(v128.or(first, second), v128.or(third, fourth)));
 }
 
-function lookUp(cells: v128, isCrowded: bool): v128 {
+function lookUp(cells: v128, corner: usize, parity: i32): v128 {
   const isLive = i8x16.eq(cells, i8x16.splat(1));
-  if (!isCrowded) {
+  if (countInReach(corner) < quorum) {
     return v128.bitselect(v128.load8_splat(answers, 1), v128.load8_splat(answers), isLive);
   }
+  countAround(corner, parity);
   v128.store(LIVES, i8x16.neg(isLive));
   for (let i = 0; i < 16; i++) {
     store<u8>(LIVES + i, load<u8>(answers + 2 * load<u32>(COUNTS + 4 * i) + load<u8>(LIVES + i)));
@@ -143,7 +156,7 @@ export function stepRange(
   for (let y = 0; y < height; y++, cells += stride, target += stride) {
     for (let x = 0; x < width; x += 16) {
       const own = v128.load(cells + x);
-      const lives = lookUp(own, countAround(sums + y * sumsStride + 4 * x, (cornerParity + y) & 1));
+      const lives = lookUp(own, sums + y * sumsStride + 4 * x, (cornerParity + y) & 1);
       v128.store(target + x, decayed(own, lives, states));
     }
   }
