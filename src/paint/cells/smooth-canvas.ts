@@ -24,7 +24,9 @@ export class Canvas {
   private readonly indices: Uint8Array;
   private readonly width: number;
   private readonly sums: Float32Array[];
-  private readonly isInked = new Uint8Array(OPEN_ROWS);
+  /** For each open row, the columns between which it has ink. Most of a wide view has none. */
+  private readonly inkStarts: Int32Array;
+  private readonly inkEnds = new Int32Array(OPEN_ROWS);
   /** Each column as a block of the grid's colour that covers just that column. */
   private readonly grid?: { blocks: BlockRow; columns: Footprints };
   private resolved = 0;
@@ -37,6 +39,7 @@ export class Canvas {
   ) {
     const width = (this.width = x.inside.length);
     this.indices = new Uint8Array(width * y.inside.length);
+    this.inkStarts = new Int32Array(OPEN_ROWS).fill(width);
     const length = (width + MAX_TAPS) * mixer.channels;
     this.sums = Array.from({ length: OPEN_ROWS }, () => new Float32Array(length));
     if (lineEntry === undefined) return;
@@ -50,25 +53,35 @@ export class Canvas {
 
   /** Adds the row of blocks numbered `row`. */
   add(blocks: BlockRow, columns: Footprints, rows: Footprints, row: number, weight: number): void {
-    for (let tap = 0; blocks.length > 0 && tap < rows.taps; tap++) {
+    if (blocks.length === 0) return;
+    const start = columns.firsts[blocks.columns[0]];
+    // A block that is out of view, on either side, starts at 0.
+    const end = (columns.firsts[blocks.columns[blocks.length - 1]] || this.width) + MAX_TAPS;
+    for (let tap = 0; tap < rows.taps; tap++) {
       const share = rows.shares[row * MAX_TAPS + tap];
       if (share === 0) continue;
       const slot = (rows.firsts[row] + tap) % OPEN_ROWS;
       this.mixer.add(this.sums[slot], blocks, columns, share * weight);
-      this.isInked[slot] = 1;
+      this.inkStarts[slot] = Math.min(this.inkStarts[slot], start);
+      this.inkEnds[slot] = Math.max(this.inkEnds[slot], end);
     }
   }
 
   /** Nothing more may be added above this row of the band. */
-  resolveAbove(end: number): void {
-    for (; this.resolved < end; this.resolved++) {
+  resolveAbove(limit: number): void {
+    const { mixer, width } = this;
+    for (; this.resolved < limit; this.resolved++) {
       const [row, slot] = [this.resolved, this.resolved % OPEN_ROWS];
-      if (!this.isInked[slot] && !this.grid) continue;
+      const start = this.grid ? 0 : this.inkStarts[slot];
+      const end = this.grid ? width : Math.min(width, this.inkEnds[slot]);
+      if (start >= end) continue;
       const sums = this.sums[slot];
       this.addLines(sums, row);
-      this.mixer.resolve(sums, this.indices.subarray(row * this.width, (row + 1) * this.width));
-      sums.fill(0);
-      this.isInked[slot] = 0;
+      const inked = sums.subarray(start * mixer.channels, (end + MAX_TAPS) * mixer.channels);
+      mixer.resolve(inked, this.indices.subarray(row * width + start, row * width + end));
+      inked.fill(0);
+      this.inkStarts[slot] = width;
+      this.inkEnds[slot] = 0;
     }
   }
 

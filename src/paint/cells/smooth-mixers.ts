@@ -34,7 +34,7 @@ export function oneColourMixer(palette: Rgba[], steps: number): Mixer {
       }
     },
     resolve(sums, indices) {
-      const bits = new Int32Array(sums.buffer);
+      const bits = new Int32Array(sums.buffer, sums.byteOffset);
       for (let first = 0, { length } = indices; first < length; first += 4) {
         if ((bits[first] | bits[first + 1] | bits[first + 2] | bits[first + 3]) === 0) continue;
         for (let at = first, end = Math.min(first + 4, length); at < end; at++) {
@@ -107,7 +107,7 @@ export function manyColourMixer(palette: Rgba[], inks: readonly number[], steps:
       }
     },
     resolve(sums, indices) {
-      const bits = new Int32Array(sums.buffer);
+      const bits = new Int32Array(sums.buffer, sums.byteOffset);
       for (let at = 0, from = 0; at < indices.length; at++, from += 4) {
         if ((bits[from] | bits[from + 1] | bits[from + 2] | bits[from + 3]) === 0) continue;
         const key = keyOf(
