@@ -18,7 +18,6 @@ let answers: usize = 0;
 let cornerParity = 0;
 const RECTANGLE_BYTES = 32;
 const COUNTS = memory.data(64, 16);
-const LIVES = memory.data(16, 16);
 
 /**
  * Each rectangle is eight i32s: left, top, right and bottom, from the neighbourhood's corner, then
@@ -87,10 +86,8 @@ function sumWithin(top: usize, bottom: usize, left: usize, right: usize): v128 {
   return i32x4.sub(sumBetween(bottom, left, right), sumBetween(top, left, right));
 }
 
-/** The live cells in the box that holds the neighbourhoods of sixteen. */
-function countInReach(corner: usize): u32 {
-  const bottom = corner + sumsStride * (2 * radius + 1);
-  const right = 4 * (2 * radius + 16);
+function countInBox(corner: usize, right: usize, down: usize): u32 {
+  const bottom = corner + down;
   return (
     load<u32>(bottom + right) - load<u32>(bottom) - load<u32>(corner + right) + load<u32>(corner)
   );
@@ -129,17 +126,48 @@ function countAround(corner: usize, parity: i32): void {
   v128.store(COUNTS, fourth, 48);
 }
 
-function lookUp(cells: v128, corner: usize, parity: i32): v128 {
-  const isLive = i8x16.eq(cells, i8x16.splat(1));
-  if (countInReach(corner) < quorum) {
-    return v128.bitselect(v128.load8_splat(answers, 1), v128.load8_splat(answers), isLive);
-  }
-  countAround(corner, parity);
-  v128.store(LIVES, i8x16.neg(isLive));
-  for (let i = 0; i < 16; i++) {
-    store<u8>(LIVES + i, load<u8>(answers + 2 * load<u32>(COUNTS + 4 * i) + load<u8>(LIVES + i)));
-  }
-  return v128.load(LIVES);
+function lookUpNone(isLive: v128): v128 {
+  return v128.bitselect(v128.load8_splat(answers, 1), v128.load8_splat(answers), isLive);
+}
+
+/** Both answers for each of eight counts, a pair to a lane. */
+function answersFor(counts: usize): v128 {
+  const list = answers;
+  let pairs = v128.load16_splat(list + 2 * load<u32>(counts));
+  pairs = v128.load16_lane(list + 2 * load<u32>(counts, 4), pairs, 1);
+  pairs = v128.load16_lane(list + 2 * load<u32>(counts, 8), pairs, 2);
+  pairs = v128.load16_lane(list + 2 * load<u32>(counts, 12), pairs, 3);
+  pairs = v128.load16_lane(list + 2 * load<u32>(counts, 16), pairs, 4);
+  pairs = v128.load16_lane(list + 2 * load<u32>(counts, 20), pairs, 5);
+  pairs = v128.load16_lane(list + 2 * load<u32>(counts, 24), pairs, 6);
+  return v128.load16_lane(list + 2 * load<u32>(counts, 28), pairs, 7);
+}
+
+function lookUpCounts(isLive: v128): v128 {
+  const west = answersFor(COUNTS);
+  const east = answersFor(COUNTS + 32);
+  const survivals = i8x16.narrow_i16x8_s(i16x8.shr_s(west, 8), i16x8.shr_s(east, 8));
+  const births = i8x16.shuffle(
+    west,
+    east,
+    0,
+    2,
+    4,
+    6,
+    8,
+    10,
+    12,
+    14,
+    16,
+    18,
+    20,
+    22,
+    24,
+    26,
+    28,
+    30,
+  );
+  return v128.bitselect(survivals, births, isLive);
 }
 
 export function stepRange(
@@ -153,10 +181,17 @@ export function stepRange(
   const states = i8x16.splat(i8(stateCount));
   const wholeWidth = ((width + 15) & -16) + 2 * radius;
   sumAreas(cells - radius * (stride + 1), stride, wholeWidth, height + 2 * radius);
+  // In the table's offsets, the box that holds the neighbourhoods of sixteen cells.
+  const boxWidth: usize = 4 * (2 * radius + 16);
+  const boxHeight = sumsStride * (2 * radius + 1);
   for (let y = 0; y < height; y++, cells += stride, target += stride) {
+    const corner = sums + y * sumsStride;
     for (let x = 0; x < width; x += 16) {
       const own = v128.load(cells + x);
-      const lives = lookUp(own, sums + y * sumsStride + 4 * x, (cornerParity + y) & 1);
+      const isLive = i8x16.eq(own, i8x16.splat(1));
+      const isQuorate = countInBox(corner + 4 * x, boxWidth, boxHeight) >= quorum;
+      if (isQuorate) countAround(corner + 4 * x, (cornerParity + y) & 1);
+      const lives = isQuorate ? lookUpCounts(isLive) : lookUpNone(isLive);
       v128.store(target + x, decayed(own, lives, states));
     }
   }
