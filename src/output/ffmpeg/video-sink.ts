@@ -40,14 +40,15 @@ export async function openVideoSink(
   { quality, label }: SinkOptions,
   task: Task,
 ): Promise<PictureSink> {
+  const job = await openJob(target, task);
   const pixelFormat = pixelFormatFor(kind.codec, hasAlpha(clip.palette));
-  const yuv = CONVERTERS[pixelFormat](clip);
+  // The bundled ffmpeg takes longer to enlarge a frame than to read it whole.
+  const yuv = CONVERTERS[pixelFormat](job.hasOneCore ? { ...clip, grain: 1 } : clip);
   const enlarge = `scale=iw*${yuv.enlargement}:ih*${yuv.enlargement}:flags=neighbor`;
   const video = { codec: kind.codec.name, framesPerSecond: clip.framesPerSecond };
   const container = containerArguments(kind, (label ? roomyLabelText : labelText)({ video }));
   const inputs = [rawInput(pixelFormat, yuv, clip.framesPerSecond)];
 
-  const job = await openJob(target, task);
   const frameCount = clip.frameCount + heldFrames(clip);
   const canJoin = canBeListed(job.folder);
   const split =
