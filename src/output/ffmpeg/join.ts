@@ -1,5 +1,3 @@
-import { writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
 import { InputError } from '../../model/errors.js';
 import type { Task } from '../../model/task.js';
 import { completed } from '../../io/byte-sink.js';
@@ -10,7 +8,7 @@ import { openJob, type FfmpegJob } from './job.js';
 import { readH264Header } from './h264-header.js';
 import { correctLevel } from './level.js';
 import { hasAlphaStream } from '../../io/ffmpeg/alpha.js';
-import { fileUrl, words } from '../../io/ffmpeg/process.js';
+import { fileUrl, STDIN, words } from '../../io/ffmpeg/process.js';
 import { containerArguments, type VideoKind } from './settings.js';
 
 const SAME_KIND = 'Give the output the same extension as the parts.';
@@ -32,18 +30,24 @@ function listEntry({ path, exactSeconds }: Segment): string {
   return `file '${fileUrl(path).replaceAll("'", "'\\''")}'\n${duration}`;
 }
 
-/** Makes the job's output from videos in the order given, without encoding them again. */
+/**
+ * Makes the job's output from videos in the order given, without encoding them again. ffmpeg starts
+ * at once, but opens none of them until they are `ready`.
+ */
 export async function concatenate(
   job: FfmpegJob,
   segments: readonly Segment[],
   outputOptions: readonly string[],
+  ready?: () => Promise<void>,
 ): Promise<void> {
-  const list = join(job.folder, 'parts');
-  await writeFile(list, segments.map(listEntry).join(''));
+  const list = Buffer.from(segments.map(listEntry).join(''));
+  const options = words('-protocol_whitelist pipe,file -f concat -safe 0 -auto_convert 0');
   const pass = await job.start({
-    inputs: [{ url: fileUrl(list), options: words('-f concat -safe 0 -auto_convert 0') }],
+    inputs: [{ url: STDIN, options }],
     outputOptions: [...words('-c copy'), ...outputOptions],
   });
+  await ready?.();
+  await pass.write(list);
   await pass.finish();
 }
 

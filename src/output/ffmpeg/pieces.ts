@@ -21,7 +21,8 @@ interface Piece {
 
 /** Encodes frames as a series of videos. Earlier ones go on in the background. */
 export class PieceEncoder {
-  private readonly playlist: Segment[] = [];
+  /** The pieces that have ended, in the order of play. */
+  readonly playlist: Segment[] = [];
   private readonly ending: Promise<void>[] = [];
   private piece?: Piece;
   private backlogBytes = 0;
@@ -86,11 +87,9 @@ export class PieceEncoder {
     for (let copy = 0; copy < copies; copy++) this.playlist.push(segment);
   }
 
-  /** Waits for every piece, and lists them in the order of play. */
-  async finish(): Promise<Segment[]> {
-    this.end();
+  /** Waits until every piece that has ended is written. */
+  async written(): Promise<void> {
     await Promise.all(this.ending);
-    return this.playlist;
   }
 
   /** A failure is reported by the next write, as well as to whoever waits for the result. */

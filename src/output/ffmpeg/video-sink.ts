@@ -92,18 +92,24 @@ export async function openVideoSink(
     framesLeft--;
   }
 
+  async function joinPieces(): Promise<void> {
+    const { playlist } = pieces;
+    if (playlist.length > 1) return concatenate(job, playlist, container, () => pieces.written());
+    await pieces.written();
+    await rename(playlist[0].path, job.outputPath);
+  }
+
   return {
     ...job,
     write: ({ frame }) => write(frame),
     async finish() {
       for (let held = 0; held < heldFrames(clip); held++) await write(lastFrame);
       for (const repeat of finder.end()) await encode(repeat);
-      const playlist = await pieces.finish();
+      pieces.end();
       await writing(
         target,
         async () => {
-          if (playlist.length === 1) await rename(playlist[0].path, job.outputPath);
-          else await concatenate(job, playlist, container);
+          await joinPieces();
           await correctLevel(job, clip.framesPerSecond);
           if (label) await completeLabel(job.outputPath, label());
         },
