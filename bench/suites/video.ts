@@ -37,7 +37,10 @@ function soupJob(gridSize: string, cellSize: number, targets: Targets, density =
     prepare: () => writeFfmpegSoup(gridSize, density),
     maxOwnMegabytes: 150,
     ours: {
-      ...rendering(`--grid-size ${gridSize} --density ${density} --cell-size ${cellSize}`, 'ours.mp4'),
+      ...rendering(
+        `--grid-size ${gridSize} --density ${density} --cell-size ${cellSize}`,
+        'ours.mp4',
+      ),
       psnr: () => psnrOf('ours.mp4', source, filter),
     },
     peers: [
@@ -95,7 +98,9 @@ export const videoSuites: Suite[] = [
     name: 'MP4',
     missing: () => [...missingPrograms('ffmpeg'), ...missingPython()],
     jobs: () => [
-      ...[0.1, 0.2, 0.35, 0.6].map((density) => soupJob('240x135', 8, { timesFaster: 5, maxSize: 1.05, minPsnr: 60 }, density)),
+      ...[0.1, 0.2, 0.35, 0.6].map((density) =>
+        soupJob('240x135', 8, { timesFaster: 5, maxSize: 1.05, minPsnr: 60 }, density),
+      ),
       smallJob(),
       soupJob('120x68', 16, { timesFaster: 4, maxSize: 1.05, minPsnr: 60 }),
       soupJob('480x270', 4, { timesFaster: 3, maxSize: 1.25, minPsnr: 'peer' }),
