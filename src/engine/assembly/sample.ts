@@ -53,7 +53,10 @@ export function beginSample(
   columns = usize(regionWidth >> level);
   if (level <= MOST_VECTOR_LEVEL) layLanes();
   const bytes = u64(columns) * (regionHeight >> level) * valueBytes;
-  growMemory(bytes + heapEnd + 32);
+  // In a zoom each sample is a little larger, and V8 collects garbage whenever a memory grows. So
+  // the room is rounded up, by a quarter at most.
+  const slack = (u64.MAX_VALUE >> clz(bytes | 1)) >> 3;
+  growMemory((bytes | slack) + heapEnd + 32);
   memory.fill(heapEnd, 0, usize(bytes));
   return heapEnd;
 }
