@@ -1,6 +1,6 @@
 // The command has its packages inside it, as CommonJS: Node loads one large script far faster than
 // many modules. Whatever the source loads with `import()` becomes a file that only some runs read.
-import { writeFile } from 'node:fs/promises';
+import { chmod, writeFile } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
 import { build } from 'rolldown';
 import { licencesIn } from './licences.js';
@@ -33,6 +33,7 @@ export async function bundleCommand(): Promise<void> {
       minify: { compress: true, mangle: { keepNames: true } },
     },
   });
+  await chmod('dist/js/lifereel.cjs', 0o755);
   const files = output.flatMap((file) => (file.type === 'chunk' ? file.moduleIds : []));
   await writeFile('dist/js/lifereel.licences.txt', await licencesIn(files));
 }

@@ -1,9 +1,11 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
+import { crc32 } from 'node:zlib';
 import { beforeEach, expect, test, vi } from 'vitest';
 import { render } from '../../src/index.js';
 import { Crew } from '../../src/output/ranges/crew.js';
 import { Pace } from '../../src/output/ranges/pace.js';
+import { decoded } from '../output/helpers.js';
 import { SCENES } from '../output/range-scenes.js';
 import { scratch } from '../support/scratch.js';
 
@@ -47,7 +49,16 @@ test.each(Object.entries(SCENES))('%s: files are the same on any cores', async (
 
 test('a video of large frames is the same, and leaves ffmpeg a core', async () => {
   const scene = { ...SCENES['a smooth zoom'], size: '480x270' };
-  expect(await filesOn(3, scene, ['a.mp4'])).toEqual(await filesOn(2, scene, ['a.mp4']));
+  const digests = [];
+  for (const cores of [3, 2]) {
+    vi.mocked(availableParallelism).mockReturnValue(cores);
+    const output = scratch()('a.mp4');
+    await render({ ...scene, output });
+    // The bytes differ, since x264 notes its number of threads.
+    digests.push((await decoded(output)).map(({ rgba }) => crc32(rgba)));
+  }
+  expect(digests[0].length).toBeGreaterThan(100);
+  expect(digests[0]).toEqual(digests[1]);
   expect(crews).toEqual([{ workers: 1, hasFailed: false }]);
 });
 
