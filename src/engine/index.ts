@@ -1,6 +1,7 @@
 import { InputError } from '../model/errors.js';
 import type { InitialState } from '../model/pattern.js';
 import { isQuadtree } from '../model/quadtree.js';
+import type { Rule } from '../model/rule.js';
 import type { World } from '../model/world.js';
 import { MemoryBudget } from './budget.js';
 import { kernelFor } from './kernels/index.js';
@@ -35,20 +36,23 @@ export async function createWorld(initial: InitialState, options?: EngineOptions
   return worldOn(await kernelFor(initial.rule), initial, options);
 }
 
+export function needsGrid(rule: Rule, kernel: Kernel): boolean {
+  return rule.isOpaque || kernel.fillsSpace;
+}
+
 export function worldOn(kernel: Kernel, initial: InitialState, options: EngineOptions = {}): World {
   const { cells, rule, grid, strip, generation } = initial;
   const { engine = 'auto', maxMemory = DEFAULT_MEMORY } = options;
   checkSeams(rule, grid ?? strip);
   const budget = new MemoryBudget(maxMemory);
-  const needsGrid = rule.isOpaque || kernel.fillsSpace;
   if (grid) {
     const setting = { grid, rule, kernel, budget };
-    const isInland = !needsGrid && InlandWorld.suits(cells, setting);
+    const isInland = !needsGrid(rule, kernel) && InlandWorld.suits(cells, setting);
     if (!isInland) return GridWorld.load(cells, generation, setting);
     const plane = planeOf(initial, kernel, new MemoryBudget(maxMemory / 2), 'auto');
     return InlandWorld.on(plane, setting);
   }
-  if (needsGrid) {
+  if (needsGrid(rule, kernel)) {
     const reason = kernel.fillsSpace ? 'gives birth in empty space' : 'is a function of your own';
     throw new InputError(`The rule ${rule.name} ${reason}, so it needs a bounded grid`, {
       hint: 'Give it one with --grid-size.',

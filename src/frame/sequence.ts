@@ -2,6 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { hasAlpha, MAX_COLOURS, type Palette } from '../model/colour.js';
 import { digestOf } from '../model/digest.js';
+import { gcd } from '../model/gcd.js';
 import type { Clip, ClipFormat, FrameRange, RenderedFrame } from './clip.js';
 import type { Frame } from './frame.js';
 import { transitionFrame, transitionLength, type Transition } from './transitions.js';
@@ -103,14 +104,10 @@ function textureOf(clips: readonly Clip[]): Pick<ClipFormat, 'grain' | 'cellSize
   const cellSizes = new Set(formats.map(({ cellSize }) => cellSize));
   const zooms = formats.filter(({ isSmooth, cellSize }) => isSmooth && cellSize === undefined);
   return {
-    grain: clips.map(({ format }) => format.grain).reduce(greatestCommonDivisor),
+    grain: clips.map(({ format }) => format.grain).reduce(gcd),
     cellSize: cellSizes.size === 1 ? formats[0].cellSize : undefined,
     isSmooth: 2 * frameCountOf(zooms) > frameCountOf(formats),
   };
-}
-
-function greatestCommonDivisor(a: number, b: number): number {
-  return b === 0 ? a : greatestCommonDivisor(b, a % b);
 }
 
 /** The colours of all the clips, as far as a palette holds them, and with alpha if any has it. */

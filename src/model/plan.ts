@@ -73,6 +73,10 @@ export interface Plan extends Layout {
   readonly populations?: readonly number[];
 }
 
+export function hasZoom({ views }: Plan): boolean {
+  return views.some(({ scale }) => scale !== views[0].scale);
+}
+
 /** The kind of output, which decides the defaults of a plan. */
 export type Medium = 'video' | 'animation' | 'frames' | 'still' | 'text' | 'state' | 'terminal';
 

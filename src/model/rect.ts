@@ -56,6 +56,10 @@ export function moved({ x, y, width, height }: Rect, by: Point): Rect {
   return { x: x + by.x, y: y + by.y, width, height };
 }
 
+export function roundedOut({ x, y, width, height }: Rect): Rect {
+  return rectBetween(Math.floor(x), Math.floor(y), Math.ceil(x + width), Math.ceil(y + height));
+}
+
 /** The smallest rectangle with none of the points outside it. */
 export function boundsOf(points: readonly Point[]): Rect {
   const [xs, ys] = [points.map(({ x }) => x), points.map(({ y }) => y)];
@@ -64,4 +68,8 @@ export function boundsOf(points: readonly Point[]): Rect {
 
 export function plus(a: Point, b: Point): Point {
   return { x: a.x + b.x, y: a.y + b.y };
+}
+
+export function rounded({ x, y }: Point): Point {
+  return { x: Math.round(x), y: Math.round(y) };
 }

@@ -115,3 +115,9 @@ export interface CustomRule extends RuleBasics {
   readonly isOpaque: true;
   readonly next: (x: number, y: number, grid: GridView) => number;
 }
+
+/** Whether a cell in this state counts as a live neighbour. */
+export function isAlive(rule: Rule, state: number): boolean {
+  if (rule.livesInOddStates) return state % 2 === 1;
+  return rule.decays ? state === 1 : state !== 0;
+}

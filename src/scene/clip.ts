@@ -1,7 +1,7 @@
 // A scene as a clip: plan it, then step a fork of its world through the plan and paint each view.
 import { isDeepStrictEqual } from 'node:util';
 import type { Clip } from '../frame/clip.js';
-import { hasPixels, type Medium, type Plan } from '../model/plan.js';
+import { hasPixels, hasZoom, type Medium, type Plan } from '../model/plan.js';
 import { framesPerSecondOf } from '../options/scene.js';
 import { isAntialiased } from '../paint/index.js';
 import { identityOf } from './identity.js';
@@ -58,7 +58,7 @@ export async function clipOf(scene: LoadedScene, medium: Medium, plan: Plan): Pr
       framesPerSecond,
       holdSeconds: options.hold,
       repeats: options.loop !== false,
-      cellSize: views.every(({ scale }) => scale === views[0].scale) ? views[0].scale : undefined,
+      cellSize: hasZoom(plan) ? undefined : views[0].scale,
     },
     viewport,
     generations: views.map(({ generation }) => generation),

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import type { Identity } from '../frame/clip.js';
 import type { Cells } from '../model/cells.js';
 import { digestOf } from '../model/digest.js';
-import type { Plan } from '../model/plan.js';
+import { hasZoom, type Plan } from '../model/plan.js';
 import { isQuadtree, type QuadNode } from '../model/quadtree.js';
 import type { Scene } from '../options/scene.js';
 import { LOOK_OPTIONS } from '../options/table.js';
@@ -47,7 +47,7 @@ function portablePlan(plan: Plan, { view, keyframes, cellSize, margin }: Scene):
   const { views, leadIn } = plan;
   // The times of a changing speed are powers too.
   const times = plan.times?.map(Math.fround);
-  if (views.every(({ scale }) => scale === views[0].scale)) return { ...plan, times };
+  if (!hasZoom(plan)) return { ...plan, times };
   const generations = [...leadIn, ...views].map(({ generation }) => generation);
   return {
     ...plan,

@@ -1,5 +1,5 @@
 // The label of a placed pattern is a text mark, set by what that pattern does when it runs alone.
-import { createWorld, type EngineOptions, kernelFor } from '../engine/index.js';
+import { createWorld, type EngineOptions, kernelFor, needsGrid } from '../engine/index.js';
 import type { Cells } from '../model/cells.js';
 import type { Mark } from '../model/mark.js';
 import type { InitialState } from '../model/pattern.js';
@@ -29,8 +29,8 @@ export async function labelMarks(
     const bounds = cells.bounds();
     if (!label || !bounds) continue;
     const alone = { ...initial, cells, grid: null, strip: undefined };
-    const needsGrid = initial.rule.isOpaque || (await kernelFor(initial.rule)).fillsSpace;
-    const own = needsGrid ? null : await createWorld(alone, options);
+    const kernel = await kernelFor(initial.rule);
+    const own = needsGrid(initial.rule, kernel) ? null : await createWorld(alone, options);
     try {
       const course = (own && (await findCourse(own, alone, task))) ?? { bounds };
       const last = course.ship && (await lastIntact(course.ship, world, initial, task));

@@ -5,7 +5,7 @@ import { stretchOf, type Grid } from '../model/grid.js';
 import type { InitialState } from '../model/pattern.js';
 import { offsetsAt } from '../model/range.js';
 import { contains, grown, type Point, type Rect } from '../model/rect.js';
-import type { Rule } from '../model/rule.js';
+import { isAlive, type Rule } from '../model/rule.js';
 import type { World } from '../model/world.js';
 import { neighboursOf } from '../rules/neighbourhood.js';
 
@@ -26,13 +26,11 @@ export function createNeighbourCounter(initial: InitialState): NeighbourCounter 
     throw new InputError(message, { hint: 'Leave it out.' });
   }
   const reach = rule.family === 'range' ? rule.radius : 1;
-  const lives = (state: number): number =>
-    rule.livesInOddStates ? state & 1 : Number(rule.decays ? state === 1 : state > 0);
 
   return (world, region) => {
     const around = grown(region, reach);
     const grid = strip ? stretchOf(strip, around) : initial.grid;
-    const live = statesIn(world, around, grid).map(lives);
+    const live = statesIn(world, around, grid).map((state) => Number(isAlive(rule, state)));
     const counts = new Uint8Array(region.width * region.height);
     const turns = rule.lattice === 'triangle';
     for (const { x, y } of offsets) {

@@ -1,6 +1,6 @@
 import { offsetsAt } from '../model/range.js';
 import type { Point } from '../model/rect.js';
-import type { GridView, MapRule, Rule } from '../model/rule.js';
+import { type GridView, isAlive, type MapRule, type Rule } from '../model/rule.js';
 import { BITS, MOORE } from '../rules/neighbourhood.js';
 
 /** Counts a cell's live neighbours, as the rule understands both words. The origin is the view's. */
@@ -8,13 +8,9 @@ export function neighbourCounter(
   rule: Rule,
   origin: Point,
 ): (view: GridView, x: number, y: number) => number {
-  const isAlive = (state: number): boolean => {
-    if (rule.livesInOddStates) return state % 2 === 1;
-    return rule.decays ? state === 1 : state !== 0;
-  };
   return (view, x, y) =>
     neighbourhoodOf(rule, { x: origin.x + x, y: origin.y + y }).filter(
-      (to) => (to.x !== 0 || to.y !== 0) && isAlive(view.get(x + to.x, y + to.y)),
+      (to) => (to.x !== 0 || to.y !== 0) && isAlive(rule, view.get(x + to.x, y + to.y)),
     ).length;
 }
 

@@ -1,6 +1,7 @@
 import type { ClipFormat } from '../../frame/clip.js';
 import type { Frame } from '../../frame/frame.js';
 import type { BandPair } from '../../frame/pairs.js';
+import { hasAlpha } from '../../model/colour.js';
 import { rectBetween } from '../../model/rect.js';
 import { changedRect, cropped, pairUp, pairUpByColour } from '../changes.js';
 import { RESTART_PERIOD, startTick, type Coder, type Encoder } from '../encoder.js';
@@ -13,7 +14,7 @@ const NOTHING = new Uint8Array();
 function changesAlone(picture: Frame, pairs: readonly BandPair[]): Frame | undefined {
   const { palette } = picture;
   const clear = palette.length;
-  if (clear > 255 || palette.some(([, , , alpha]) => alpha < 255)) return undefined;
+  if (clear > 255 || hasAlpha(palette)) return undefined;
   const bands = pairs.map((pair) => {
     const { before } = pair;
     const indices = pair.indices.slice();

@@ -1,6 +1,6 @@
 // One picture in WebP's lossless format, VP8L (RFC 9649), by its colour-indexing transform.
 import type { Frame } from '../../frame/frame.js';
-import type { Palette } from '../../model/colour.js';
+import { hasAlpha, type Palette } from '../../model/colour.js';
 import { shownColours } from '../indices.js';
 import { CodecMemory } from '../memory.js';
 import { coded, codeLengths, codesOf, field, packed } from '../prefix-code.js';
@@ -83,9 +83,8 @@ export function createImageWriter(): (picture: Frame) => Uint8Array {
     costs.set(distance, GREEN_SYMBOLS);
     for (let symbol = 0; symbol < SYMBOLS; symbol++) costs[symbol] ||= UNSEEN_BITS;
 
-    const hasAlpha = palette.some(([, , , alpha]) => alpha < 255);
     const header = [field(SIGNATURE, 8), field(width - 1, 14), field(height - 1, 14)].concat(
-      [hasAlpha ? YES : NO, field(0, 3)],
+      [hasAlpha(palette) ? YES : NO, field(0, 3)],
       [YES, field(COLOUR_INDEXING, 2)],
       last.fields,
       [NO, NO, NO], // more transforms, colour cache, codes by region

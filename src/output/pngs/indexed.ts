@@ -1,10 +1,9 @@
 // PNG files as palette indices, which is what the ordinary writers take.
 import { unpack, type Bitmap, type Colour } from '../../codecs/decode/bitmap.js';
-import type { Palette } from '../../model/colour.js';
+import { MAX_COLOURS, type Palette } from '../../model/colour.js';
 import type { Task } from '../../model/task.js';
 import type { PngFolder } from './folder.js';
 
-const MAX_COLOURS = 256;
 const TRANSPARENT: Colour = 0;
 /** The palette is known only after the last frame. Frames beyond this are decoded a second time. */
 const MAX_KEPT_BYTES = 2 ** 27;

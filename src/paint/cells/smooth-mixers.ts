@@ -1,7 +1,6 @@
 // Sums of ink, a row of a band at a time, and the palette entries that stand for them.
-import { hasAlpha, toByte, type Rgba } from '../../model/colour.js';
-import { difference } from '../colour/blend.js';
-import { MAX_PALETTE } from '../colour/inks.js';
+import { hasAlpha, MAX_COLOURS, toByte, type Rgba } from '../../model/colour.js';
+import { nearestEntry } from '../colour/blend.js';
 import { addTints } from '../colour/tints.js';
 import type { BlockRow } from './smooth-layers.js';
 import { type Footprints, MAX_TAPS } from './smooth-footprints.js';
@@ -63,7 +62,7 @@ type Mixture = readonly [ink: number, under: number];
 /** Adds tints of each ink over the background, and where there is room, over each other. */
 function addMixtures(palette: Rgba[], inks: readonly number[], steps: number): void {
   const add = (mixtures: readonly Mixture[], share: number): Uint8Array[] => {
-    const each = Math.floor((share * (MAX_PALETTE - palette.length)) / mixtures.length);
+    const each = Math.floor((share * (MAX_COLOURS - palette.length)) / mixtures.length);
     return mixtures.map(([ink, under]) => addTints(palette, ink, Math.min(steps, 1 + each), under));
   };
   const overBackground = (entries: readonly number[]): Mixture[] => entries.map((ink) => [ink, 0]);
@@ -88,8 +87,7 @@ export function manyColourMixer(palette: Rgba[], inks: readonly number[], steps:
   const nearest = (key: number): number => {
     const level = (shift: number): number => (((key ^ ALPHA_BITS) >> shift) & 63) * 4 + 1.5;
     const wanted: Rgba = [level(12), level(6), level(0), level(18)];
-    const differences = colours.map((colour) => difference(colour, wanted));
-    return differences.indexOf(Math.min(...differences));
+    return nearestEntry(colours, wanted);
   };
   return {
     channels: 4,

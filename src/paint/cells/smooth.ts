@@ -1,7 +1,7 @@
 // Shades each pixel by the area that cells cover of it.
 import { AXES, type Axis, blocksOf, EXTENT } from '../../frame/projection.js';
 import { LATTICES } from '../../model/lattice.js';
-import type { FrameView } from '../../model/plan.js';
+import { type FrameView, hasZoom } from '../../model/plan.js';
 import { addTints } from '../colour/tints.js';
 import type { RasterContext, Rasteriser } from './rasteriser.js';
 import { type AxisCover, Canvas } from './smooth-canvas.js';
@@ -24,7 +24,7 @@ const DOT_STEPS = 6;
 export function createSmooth(context: RasterContext): Rasteriser {
   const { look, plan, rule, palette, valueCount, guides } = context;
   const steps = plan.coverageSteps!;
-  const zooms = plan.views.some(({ scale }) => scale !== plan.views[0].scale);
+  const zooms = hasZoom(plan);
   const dotTints = guides.ground && addTints(palette, guides.ground, Math.min(steps, DOT_STEPS));
   const inks = Array.from({ length: valueCount - 1 }, (_, at) => at + 1);
   // Other lattices come here only where their cells are too small for lines.

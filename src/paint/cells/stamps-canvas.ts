@@ -1,12 +1,11 @@
 // Shapes never overlap, so where they share a pixel their coverages add up. Laying one over the
 // other would let the background through, as a seam.
-import { mix, type Rgba } from '../../model/colour.js';
+import { MAX_COLOURS, mix, type Rgba } from '../../model/colour.js';
 import type { Rect, Size } from '../../model/rect.js';
-import { difference } from '../colour/blend.js';
+import { nearestEntry } from '../colour/blend.js';
 import { addTints } from '../colour/tints.js';
 import { FULL, type Mask, PHASE_BITS, PHASES, type Stamp } from './stamps-masks.js';
 
-const ENTRIES = 256;
 const MOST_TINTS = 16;
 /** Neighbours are each placed to the nearest phase, and so may leave this much of a pixel bare. */
 const SEAM = 28;
@@ -25,7 +24,7 @@ export class StampCanvas {
   /** For a pixel on an edge: the entry that covers most of it, times 256, plus all its coverage. */
   private readonly edges: Uint16Array;
   /** By entry and coverage. */
-  private readonly tints = new Uint8Array(ENTRIES * (FULL + 1));
+  private readonly tints = new Uint8Array(MAX_COLOURS * (FULL + 1));
   /** By two entries and the second's share. -1 until it is needed. */
   private mixes?: Int16Array;
 
@@ -37,7 +36,10 @@ export class StampCanvas {
     inks: readonly number[],
   ) {
     this.edges = new Uint16Array(size.width * size.height);
-    const steps = Math.min(MOST_TINTS, 1 + Math.floor((ENTRIES - palette.length) / inks.length));
+    const steps = Math.min(
+      MOST_TINTS,
+      1 + Math.floor((MAX_COLOURS - palette.length) / inks.length),
+    );
     const added = inks.map((ink) => addTints(palette, ink, steps));
     // A crowded palette lends tints from among its other colours.
     const borrowed = (ink: number): number[] =>
@@ -144,11 +146,10 @@ export class StampCanvas {
   private mixOf(from: number, to: number, share: number): number {
     const step = Math.round(share * MIX_STEPS);
     const key = ((from << 8) | to) * (MIX_STEPS + 1) + step;
-    this.mixes ??= new Int16Array(ENTRIES * ENTRIES * (MIX_STEPS + 1)).fill(-1);
+    this.mixes ??= new Int16Array(MAX_COLOURS * MAX_COLOURS * (MIX_STEPS + 1)).fill(-1);
     if (this.mixes[key] < 0) {
       const mixed = mix(this.palette[from], this.palette[to], step / MIX_STEPS);
-      const differences = this.palette.map((colour) => difference(colour, mixed));
-      this.mixes[key] = differences.indexOf(Math.min(...differences));
+      this.mixes[key] = nearestEntry(this.palette, mixed);
     }
     return this.mixes[key];
   }

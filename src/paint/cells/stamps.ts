@@ -2,7 +2,7 @@
 import { blocksOf, cellCentre } from '../../frame/projection.js';
 import { groundPitch } from '../../model/ground.js';
 import { LATTICES, type Lattice, orientationOf } from '../../model/lattice.js';
-import type { FrameView } from '../../model/plan.js';
+import { type FrameView, hasZoom } from '../../model/plan.js';
 import type { Rect } from '../../model/rect.js';
 import { cellStyleOf } from '../colour/scheme.js';
 import type { RasterContext, Rasteriser } from './rasteriser.js';
@@ -41,7 +41,7 @@ export async function createStamps(
   const columnWidths = new Uint16Array(area.width).fill(1);
   const rowHeights = new Uint16Array(area.height).fill(1);
 
-  const zooms = plan.views.some(({ scale }) => scale !== plan.views[0].scale);
+  const zooms = hasZoom(plan);
   let layout: Layout | undefined;
   const layOut = (view: FrameView): Layout => {
     const lineWidth = line === undefined ? 0 : zooms ? lineStrength(view.scale) : 1;

@@ -1,5 +1,5 @@
 import { rgb } from 'd3-color';
-import { luma, mix, toByte, type Rgba } from '../../model/colour.js';
+import { luma, mix, toByte, type Palette, type Rgba } from '../../model/colour.js';
 import { InputError } from '../../model/errors.js';
 
 /** A colour for each position from 0 to 1. */
@@ -43,4 +43,10 @@ export function isLight(colour: Rgba): boolean {
 
 export function difference(a: Rgba, b: Rgba): number {
   return a.reduce((sum, channel, index) => sum + (channel - b[index]) ** 2, 0);
+}
+
+/** The first of them, where several are as near. */
+export function nearestEntry(palette: Palette, colour: Rgba): number {
+  const differences = palette.map((entry) => difference(entry, colour));
+  return differences.indexOf(Math.min(...differences));
 }

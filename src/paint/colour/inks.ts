@@ -1,7 +1,6 @@
-import { mix, type Rgba } from '../../model/colour.js';
-import { difference, isLight } from './blend.js';
+import { MAX_COLOURS, mix, type Rgba } from '../../model/colour.js';
+import { isLight, nearestEntry } from './blend.js';
 
-export const MAX_PALETTE = 256;
 const TEXT_STRENGTH = 0.88;
 const LINE_STRENGTH = 0.18;
 const GROUND_STRENGTH = 0.3;
@@ -33,7 +32,6 @@ export function textColour(background: Rgba, alive: Rgba): Rgba {
  * the background, so the cells' own colours, which are added first, always stay exact.
  */
 export function addColour(palette: Rgba[], colour: Rgba): number {
-  if (palette.length < MAX_PALETTE) return palette.push(colour) - 1;
-  const differences = palette.map((entry, index) => (index ? difference(entry, colour) : Infinity));
-  return differences.indexOf(Math.min(...differences));
+  if (palette.length < MAX_COLOURS) return palette.push(colour) - 1;
+  return 1 + nearestEntry(palette.slice(1), colour);
 }

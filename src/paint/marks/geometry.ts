@@ -4,7 +4,7 @@ import { LATTICES, toPlane, type Lattice } from '../../model/lattice.js';
 import type { Look } from '../../model/look.js';
 import { type Mark, travelOf } from '../../model/mark.js';
 import type { Plan } from '../../model/plan.js';
-import { boundsOf, grown, type Point, type Rect } from '../../model/rect.js';
+import { boundsOf, grown, type Point, type Rect, rounded } from '../../model/rect.js';
 import { Typeface } from '../overlay/typeface.js';
 import { type Anchor, type Label, plateAt, pointAnchor, setLabel } from './label.js';
 import { markSizes, type MarkSizes } from './style.js';
@@ -158,8 +158,4 @@ function placeArrow(ends: Point[], { stroke }: MarkSizes): Placed {
     shape: { arrow: [...flank(1), tip, ...flank(-1).reverse()] },
     anchor: pointAnchor(tail, direction),
   };
-}
-
-function rounded({ x, y }: Point): Point {
-  return { x: Math.round(x), y: Math.round(y) };
 }

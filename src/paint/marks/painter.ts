@@ -9,7 +9,7 @@ import {
   intersection,
   type Point,
   type Rect,
-  rectBetween,
+  roundedOut,
 } from '../../model/rect.js';
 import type { Inks } from '../overlay/figure.js';
 import { footprintOf } from './footprint.js';
@@ -81,7 +81,7 @@ function partMaker(
       polygonBand(corners, rect, halo, line),
     );
     return (points) => {
-      const rect = intersection(wholePixels(grown(boundsOf(points), halo + line / 2)), viewport);
+      const rect = intersection(roundedOut(grown(boundsOf(points), halo + line / 2)), viewport);
       if (!rect) return [];
       const corners = points.map(({ x, y }) => ({ x: x - rect.x, y: y - rect.y }));
       return [{ rect, band: bandOf({ corners, rect: { ...rect, x: 0, y: 0 } }) }];
@@ -101,10 +101,6 @@ function partMaker(
     textBand ??= labelBand(text.label, typeface, sizes);
     return [...parts, { rect: text.plate, band: textBand }];
   };
-}
-
-function wholePixels({ x, y, width, height }: Rect): Rect {
-  return rectBetween(Math.floor(x), Math.floor(y), Math.ceil(x + width), Math.ceil(y + height));
 }
 
 /** Gives its last result again for an equal input. */

@@ -1,7 +1,7 @@
 // Marks are drawn in the clip's one palette, which keeps frames as cheap to encode as without them.
 import { mix, type Palette, type Rgba } from '../../model/colour.js';
 import type { Sprite } from '../../frame/sprites.js';
-import { difference } from '../colour/blend.js';
+import { difference, nearestEntry } from '../colour/blend.js';
 import { addColour } from '../colour/inks.js';
 import { FULL_INK } from '../overlay/indexed-image.js';
 import { STRENGTHS } from './shapes.js';
@@ -29,8 +29,6 @@ export function tintFor(
   return (index, under) => {
     const backed = mix(palette[under], backing, (index % STRENGTHS) / FULL_INK);
     const inked = mix(backed, ink, Math.floor(index / STRENGTHS) / FULL_INK);
-    const wanted = mix(palette[under], inked, opacity);
-    const differences = palette.map((entry) => difference(entry, wanted));
-    return differences.indexOf(Math.min(...differences));
+    return nearestEntry(palette, mix(palette[under], inked, opacity));
   };
 }

@@ -1,14 +1,12 @@
 import { InputError } from '../../model/errors.js';
 import type { Look } from '../../model/look.js';
-import type { Plan } from '../../model/plan.js';
+import { hasZoom, type Plan } from '../../model/plan.js';
 
 interface Limit {
   readonly what: string;
   readonly when: (look: Look, plan: Plan) => unknown;
   readonly remedy: string;
 }
-
-const zooms = ({ views }: Plan): boolean => views.some(({ scale }) => scale !== views[0].scale);
 
 const LIMITS: readonly Limit[] = [
   { what: '--fade', when: ({ fade }) => fade, remedy: 'Leave it out' },
@@ -17,12 +15,12 @@ const LIMITS: readonly Limit[] = [
   { what: '--plot', when: ({ plot }) => plot, remedy: 'Leave it out' },
   {
     what: 'grid lines in a zoom',
-    when: ({ grid }, plan) => grid && zooms(plan),
+    when: ({ grid }, plan) => grid && hasZoom(plan),
     remedy: 'Give --no-grid or one --cell-size',
   },
   {
     what: 'the ground under a followed pattern in a zoom',
-    when: (_, plan) => plan.hasGround && zooms(plan),
+    when: (_, plan) => plan.hasGround && hasZoom(plan),
     remedy: 'Give one --cell-size',
   },
   {

@@ -91,3 +91,8 @@ export function aligned({ x, y, width, height }: Rect, scale: number): Rect {
   const up = (cell: number): number => Math.ceil(cell / block) * block;
   return rectBetween(down(x), down(y), up(x + width), up(y + height));
 }
+
+/** Whether the user has said where to look. */
+export function isSteered(path: CameraPath): boolean {
+  return path.kind === 'keyframes' || (path.kind === 'fixed' && path.isWindow === true);
+}

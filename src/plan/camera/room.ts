@@ -7,7 +7,7 @@ import type { Point, Rect, Size } from '../../model/rect.js';
 import type { PlanContext } from '../context.js';
 import { wholeCells } from './cycles.js';
 import { layOut } from './layout.js';
-import { type AnchoredPoint, type CameraPath, centreOf, largest } from './path.js';
+import { type AnchoredPoint, type CameraPath, centreOf, isSteered, largest } from './path.js';
 import { envelope } from './tracking.js';
 import { posesAlong } from './views.js';
 
@@ -38,8 +38,7 @@ export function withRoom<Path extends CameraPath>(
   frames = Infinity,
 ): Path {
   const { request, times } = context;
-  const isSteered = path.kind === 'keyframes' || (path.kind === 'fixed' && path.isWindow);
-  if (!request.marks?.length || isSteered || path.hasRoom) return path;
+  if (!request.marks?.length || isSteered(path) || path.hasRoom) return path;
   // A grid keeps its own size: text on it moves in from the edge.
   const { grid } = context.initial;
   const showsGrid = grid && path.kind === 'fixed' && contains(path.view, grid);

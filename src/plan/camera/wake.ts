@@ -1,4 +1,4 @@
-import { grown, intersection, moved, type Point, type Rect, union } from '../../model/rect.js';
+import { grown, intersection, moved, type Rect, rounded, union } from '../../model/rect.js';
 import { advanceTo } from '../../model/task.js';
 import type { PlanContext } from '../context.js';
 import type { Puffer } from '../motion/puffer.js';
@@ -44,10 +44,6 @@ export async function pufferPath(context: PlanContext, puffer: Puffer): Promise<
   const room = Math.max(MIN_MARGIN, Math.round(MARGIN_SHARE * Math.max(seen.width, seen.height)));
   const view = grown(widened(seen), context.request.margin ?? room);
   return drawnPath(context, steadyPath(puffer, view), times);
-}
-
-function rounded({ x, y }: Point): Point {
-  return { x: Math.round(x), y: Math.round(y) };
 }
 
 function widened(view: Rect): Rect {

@@ -5,7 +5,7 @@ import type { Point } from '../../model/rect.js';
 import type { PlanContext } from '../context.js';
 import { Replay } from '../motion/replay.js';
 import { zoomScale } from './keyframes.js';
-import { type AnchoredPoint, type CameraPath, centreOf, fillingScale } from './path.js';
+import { type AnchoredPoint, type CameraPath, centreOf, fillingScale, isSteered } from './path.js';
 import { followSubject } from './subject.js';
 import { posesAlong } from './views.js';
 
@@ -38,8 +38,7 @@ export async function aimZoom(
   times: readonly number[],
 ): Promise<CameraPath> {
   const { cellSize } = context.request;
-  const isSteered = path.kind === 'keyframes' || (path.kind === 'fixed' && path.isWindow);
-  if (!cellSize || layout.scale !== undefined || isSteered) return path;
+  if (!cellSize || layout.scale !== undefined || isSteered(path)) return path;
 
   const { viewport } = layout;
   const poseAt = posesAlong(path, layout, context.request);

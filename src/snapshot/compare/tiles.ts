@@ -1,7 +1,7 @@
 // Where hexagons and triangles lie in a picture. A block of cells is taken to be a larger cell.
 import { blocksOf, cellCentre } from '../../frame/projection.js';
 import { type Lattice, outlineOf, toCells } from '../../model/lattice.js';
-import { boundsOf, grown, intersection, rectBetween } from '../../model/rect.js';
+import { boundsOf, grown, intersection, rectBetween, roundedOut } from '../../model/rect.js';
 import type { Point, Rect, Size } from '../../model/rect.js';
 import type { Geometry } from '../geometry.js';
 
@@ -31,7 +31,7 @@ export class Tiles {
       ),
     );
     const all = blocksOf({ ...geometry, generation: 0 });
-    const seen = intersection(outwards(boundsOf(corners)), { ...all, x: 0, y: 0 });
+    const seen = intersection(roundedOut(boundsOf(corners)), { ...all, x: 0, y: 0 });
     const shown = seen && this.size * DENSEST >= 1 ? seen : none;
     this.blocks = { ...shown, x: all.x + shown.x, y: all.y + shown.y };
   }
@@ -53,7 +53,7 @@ export class Tiles {
   /** The pixels within `spill` of a block, a row at a time. */
   rows(index: number, spill: number): Rect[] {
     const corners = this.corners(index);
-    const box = outwards(grown(boundsOf(corners), spill));
+    const box = roundedOut(grown(boundsOf(corners), spill));
     return Array.from({ length: box.height }, (_, row) => box.y + row).flatMap((y) => {
       const inside = between(corners, y + 0.5 - spill, y + 0.5 + spill);
       if (inside.length === 0) return [];
@@ -87,8 +87,4 @@ function between(corners: readonly Point[], top: number, bottom: number): Point[
       .map((y) => ({ x: from.x + ((to.x - from.x) * (y - from.y)) / (to.y - from.y), y }));
     return from.y >= top && from.y <= bottom ? [from, ...crossings] : crossings;
   });
-}
-
-function outwards({ x, y, width, height }: Rect): Rect {
-  return rectBetween(Math.floor(x), Math.floor(y), Math.ceil(x + width), Math.ceil(y + height));
 }
